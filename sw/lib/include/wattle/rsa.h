@@ -1,0 +1,64 @@
+/* RSA (RFC 8017) with moduli of up to 4096 bits; those below 2048 are for benchmarks only.
+ * The paddings use SHA-256 and MGF1-SHA-256, and need at least 1024 bits.
+ *
+ * An output is as wide as n without its leading zeros, and that width is stored in *out_len. Give
+ * it n.len bytes, or p.len + q.len, or WT_RSA_MAX_BYTES. Every call may return WT_ERR_MODULUS (n, p
+ * or q is even or has an unsupported size) or WT_ERR_KEY (another part is out of range). A private
+ * operation checks its result with e and returns WT_ERR_SELF_CHECK, and no output, if the key's
+ * parts disagree or a fault occurred. Its time depends on lengths, n and e only. */
+#ifndef WATTLE_RSA_H
+#define WATTLE_RSA_H
+
+#include "wattle/field.h"
+
+#define WT_RSA_MAX_BYTES WT_FIELD_MAX_BYTES
+#define WT_RSA_SALT_BYTES 32
+
+typedef struct {
+    wt_number n, e;
+} wt_rsa_public_key;
+
+/* qinv is 1 / q mod p. Either prime may be the larger, by any amount. */
+typedef struct {
+    wt_number p, q, dp, dq, qinv, e;
+} wt_rsa_private_key;
+
+/* Where wt_rsa_keygen writes: bits / 8 bytes of n, and bits / 16 bytes of each other part. */
+typedef struct {
+    uint8_t *n, *p, *q, *dp, *dq, *qinv;
+} wt_rsa_key_buffers;
+
+/* Makes a key from wt_random. `bits` is a multiple of 16 from 256 to 4096 (else WT_ERR_MODULUS);
+ * e is odd and at least 3 (else WT_ERR_KEY), and should be 65537. The time varies widely. */
+wt_status wt_rsa_keygen(const wt_rsa_key_buffers *key, size_t bits, uint32_t e);
+
+/* The raw permutation, which is no encryption or signature by itself. WT_ERR_INPUT unless
+ * data < n. */
+wt_status wt_rsa_public(uint8_t *out, size_t *out_len, const wt_rsa_public_key *key,
+                        const uint8_t *data, size_t data_len);
+wt_status wt_rsa_private(uint8_t *out, size_t *out_len, const wt_rsa_private_key *key,
+                         const uint8_t *data, size_t data_len);
+
+/* RSAES-OAEP. The message is at least 66 bytes shorter than n (else WT_ERR_LENGTH). `coins` is the
+ * 32-byte seed, or null to draw one. Every bad ciphertext gets WT_ERR_DECODE. */
+wt_status wt_rsa_oaep_encrypt(uint8_t *out, size_t *out_len, const wt_rsa_public_key *key,
+                              const uint8_t *label, size_t label_len, const uint8_t *message,
+                              size_t message_len, const uint8_t *coins);
+wt_status wt_rsa_oaep_decrypt(uint8_t *message, size_t *message_len, const wt_rsa_private_key *key,
+                              const uint8_t *label, size_t label_len, const uint8_t *ciphertext,
+                              size_t ciphertext_len);
+
+/* RSASSA-PSS. `coins` is the salt of WT_RSA_SALT_BYTES, or null to draw one. Verification accepts
+ * a salt of any length, and returns WT_ERR_SIGNATURE for a bad signature. */
+wt_status wt_rsa_pss_sign(uint8_t *out, size_t *out_len, const wt_rsa_private_key *key,
+                          const uint8_t *message, size_t message_len, const uint8_t *coins);
+wt_status wt_rsa_pss_verify(const wt_rsa_public_key *key, const uint8_t *message,
+                            size_t message_len, const uint8_t *signature, size_t signature_len);
+
+/* RSASSA-PKCS1-v1_5. */
+wt_status wt_rsa_pkcs1_sign(uint8_t *out, size_t *out_len, const wt_rsa_private_key *key,
+                            const uint8_t *message, size_t message_len);
+wt_status wt_rsa_pkcs1_verify(const wt_rsa_public_key *key, const uint8_t *message,
+                              size_t message_len, const uint8_t *signature, size_t signature_len);
+
+#endif
