@@ -1,0 +1,188 @@
+"""The DMA engine alone, between a bursting Wishbone memory and two streams."""
+
+import random
+from pathlib import Path
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.triggers import FallingEdge
+from cocotb_tools.runner import get_runner
+
+ORIGIN = 0x4000_FF00  # transfers carry into the upper address bits
+INCREMENTING, END_OF_BURST = 2, 7
+READ_LATENCY = 3
+
+
+class DmaBench:
+    """Drives and samples on the falling edge; every output of the DMA comes from registers."""
+
+    def __init__(self, dut, stall, size):
+        self.dut = dut
+        self.stall = stall
+        self.rng = random.Random(1)
+        self.memory = bytearray(self.rng.randbytes(size))
+        self.faulty_word = None
+        self.errors = 0
+        self.write_latency = 1
+        self.wait = None
+        self.expected_word = None
+        self.words_read = set()
+
+    @classmethod
+    async def start(cls, dut, stall=0.0, size=1024):
+        Clock(dut.clk_i, 10, "ns", impl="gpi").start()
+        for port in "clear read_start write_start read_ready write_valid dma_ack dma_err".split():
+            dut[f"{port}_i"].value = 0
+        dut.rst_i.value = 1
+        for _ in range(3):
+            await FallingEdge(dut.clk_i)
+        dut.rst_i.value = 0
+        return cls(dut, stall, size)
+
+    def willing(self):
+        return self.rng.random() >= self.stall
+
+    def serve_bus(self):
+        """Returns (ack, err) for this cycle."""
+        dut = self.dut
+        if not dut.dma_cyc_o.value:
+            self.wait = self.expected_word = None
+            return 0, 0
+        word, writes = int(dut.dma_adr_o.value), bool(dut.dma_we_o.value)
+        if self.wait is None:
+            self.wait = self.write_latency if writes else READ_LATENCY
+            self.expected_word = word
+        assert word == self.expected_word, "a burst must count up, and end by releasing the bus"
+        if self.wait or not self.willing():
+            self.wait = max(self.wait - 1, 0)
+            dut.dma_dat_i.value = self.rng.getrandbits(32)
+            return 0, 0
+        offset = 4 * word - ORIGIN
+        if offset == self.faulty_word:
+            return 0, 1
+        if writes:
+            data, sel = int(dut.dma_dat_o.value).to_bytes(4, "little"), int(dut.dma_sel_o.value)
+            for lane in range(4):
+                if sel >> lane & 1:
+                    self.memory[offset + lane] = data[lane]
+        else:
+            self.words_read.add(offset)
+            dut.dma_dat_i.value = int.from_bytes(self.memory[offset : offset + 4], "little")
+        self.expected_word = {INCREMENTING: word + 1, END_OF_BURST: None}[int(dut.dma_cti_o.value)]
+        return 1, 0
+
+    async def tick(self):
+        self.dut.dma_ack_i.value, self.dut.dma_err_i.value = self.serve_bus()
+        await FallingEdge(self.dut.clk_i)
+        self.errors += int(self.dut.error_o.value)
+
+    async def copy(self, source, target, length, limit=None):
+        """Feeds the read stream into the write stream; returns the words read and the cycles."""
+        dut = self.dut
+        dut.read_addr_i.value, dut.write_addr_i.value = ORIGIN + source, ORIGIN + target
+        dut.read_len_i.value = dut.write_len_i.value = length
+        dut.read_start_i.value = dut.write_start_i.value = 1
+        await self.tick()
+        dut.read_start_i.value = dut.write_start_i.value = 0
+        dut.read_addr_i.value = dut.write_addr_i.value = 0
+        dut.read_len_i.value = dut.write_len_i.value = 0
+        words, sent, cycles = [], 0, 0
+        while (dut.read_busy_o.value or dut.write_busy_o.value) and cycles != limit:
+            valid = sent < len(words) and self.willing()
+            dut.write_valid_i.value = valid
+            dut.write_data_i.value = words[sent] if valid else self.rng.getrandbits(32)
+            sent += valid and bool(dut.write_ready_o.value)
+            ready = self.willing()
+            dut.read_ready_i.value = ready
+            if ready and dut.read_valid_o.value:
+                words.append(int(dut.read_data_o.value))
+                assert bool(dut.read_last_o.value) == (4 * len(words) >= length)
+            await self.tick()
+            cycles += 1
+        dut.write_valid_i.value = dut.read_ready_i.value = 0
+        return b"".join(word.to_bytes(4, "little") for word in words), cycles
+
+    async def check_copy(self, source, target, length):
+        data = self.rng.randbytes(length)
+        self.memory[source : source + length] = data
+        expected = bytearray(self.memory)
+        expected[target : target + length] = data
+        self.words_read.clear()
+        stream, cycles = await self.copy(source, target, length)
+        case = f"{source=} {target=} {length=}"
+        assert stream == data + bytes(-length % 4), case
+        assert self.memory == expected, case
+        assert self.words_read == {at & ~3 for at in range(source, source + length)}, case
+        assert not self.dut.write_ready_o.value, case
+        return cycles
+
+
+@cocotb.test(timeout_time=5, timeout_unit="ms")
+@cocotb.parametrize(stall=[0.0, 0.6])
+async def copies_at_every_alignment_and_length(dut, stall):
+    bench = await DmaBench.start(dut, stall)
+    for length in [*range(41), *range(61, 69), *range(125, 133), 301]:
+        turn = bench.rng.randrange(4)
+        for lane in range(4):
+            await bench.check_copy(200 + lane, 600 + (lane + turn) % 4, length)
+    for lane in range(4):
+        await bench.check_copy(200 + lane, 200 + lane, 150)
+
+
+@cocotb.test(timeout_time=5, timeout_unit="ms")
+async def longest_copy_takes_under_four_cycles_a_word(dut):
+    bench = await DmaBench.start(dut, size=0x20100)
+    assert await bench.check_copy(3, 0x10012, 0xFFFF) < 0xFFFF
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def full_write_buffer_holds_the_stream_back(dut):
+    bench = await DmaBench.start(dut)
+    bench.write_latency = 60
+    for lane in range(4):
+        await bench.check_copy(0, 600 + lane, 200)
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def bus_error_aborts_both_channels(dut):
+    bench = await DmaBench.start(dut, 0.3)
+    for count, faulty in enumerate([200, 228, 232, 296, 600, 640, 696], start=1):
+        bench.faulty_word = faulty
+        await bench.copy(200, 600, 100)
+        await bench.tick()
+        assert bench.errors == count
+        assert not dut.dma_cyc_o.value
+        bench.faulty_word = None
+        await bench.check_copy(201, 602, 50)
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def clear_aborts_at_any_time_and_leaves_no_data(dut):
+    bench = await DmaBench.start(dut)
+    for cycles in [*range(40), 100]:
+        await bench.copy(201, 602, 200, limit=cycles)
+        dut.clear_i.value = 1
+        await bench.tick()
+        dut.clear_i.value = 0
+        for _ in range(18):
+            assert dut.read_busy_o.value and dut.write_busy_o.value
+            assert not (dut.dma_cyc_o.value or dut.read_valid_o.value or dut.write_ready_o.value)
+            await bench.tick()
+        assert not (dut.read_busy_o.value or dut.write_busy_o.value)
+        for buffer in (dut.u_read_buffer, dut.g_write.u_write_buffer):
+            assert buffer.data_q.value == 0 and buffer.data_o.value == 0
+            for lane in range(4):
+                assert not any(int(byte) for byte in buffer.g_lane[lane].bytes.value)
+        await bench.check_copy(202, 601, 9)
+
+
+def test_dma():
+    root = Path(__file__).parents[2]
+    runner = get_runner("verilator")
+    runner.build(
+        sources=[root / "rtl/common/wt_dma.sv"],
+        hdl_toplevel="wt_dma",
+        build_dir=root / "build/dma",
+        timescale=("1ns", "1ps"),
+    )
+    runner.test(hdl_toplevel="wt_dma", test_module="test_dma")
