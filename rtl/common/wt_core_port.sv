@@ -1,0 +1,105 @@
+// The Wishbone slave that every core shares, with the four registers they all have: ID, STATUS,
+// CONTROL and COMMAND (docs/architecture.md). Whole-word access only.
+//
+// A write is acknowledged after one cycle, a read after 2 + READ_LATENCY. Towards the core, addr_o
+// and wdata_o are valid with the pulses write_o, start_o and read_o; rdata_i is sampled
+// READ_LATENCY cycles after read_o. BUSY rises with start_o or wipe_o and falls with done_i.
+// While BUSY, a write below word address OPEN_FROM is dropped and reported; a wipe never is.
+// wipe_o also pulses once after reset.
+module wt_core_port #(
+    parameter logic [31:0] ID = 32'h0,
+    parameter int READ_LATENCY = 0,
+    parameter int OPEN_FROM = 1 << 14
+) (
+    input  logic        clk_i,
+    input  logic        rst_i,
+    input  logic        wb_cyc_i,
+    input  logic        wb_stb_i,
+    input  logic        wb_we_i,
+    input  logic [13:0] wb_adr_i,
+    input  logic [31:0] wb_dat_i,
+    input  logic [ 3:0] wb_sel_i,
+    output logic [31:0] wb_dat_o,
+    output logic        wb_ack_o,
+    output logic        irq_o,
+    output logic [13:0] addr_o,
+    output logic [31:0] wdata_o,
+    output logic        write_o,
+    output logic        start_o,
+    output logic        read_o,
+    input  logic [31:0] rdata_i,
+    output logic        wipe_o,
+    input  logic        done_i,
+    input  logic [ 3:0] error_i
+);
+  localparam logic [13:0] RegId = 14'd0;
+  localparam logic [13:0] RegStatus = 14'd1;
+  localparam logic [13:0] RegControl = 14'd2;
+  localparam logic [13:0] RegCommand = 14'd3;
+  localparam logic [3:0] ErrorBusy = 4'd1;
+
+  logic [READ_LATENCY:0] reading_q;
+  logic writing_q, occupied_q, after_reset_q, busy_q;
+  logic [3:0] error_q;
+
+  logic accept, answer, own_register, wipe, command, dropped;
+  assign accept = wb_cyc_i && wb_stb_i && !occupied_q;
+  assign answer = reading_q[READ_LATENCY];
+  assign read_o = reading_q[0];
+  assign own_register = addr_o > RegCommand;
+  assign wipe = after_reset_q || (writing_q && addr_o == RegControl && wdata_o[0]);
+  assign command = writing_q && addr_o == RegCommand;
+  assign dropped = busy_q && (command || (writing_q && own_register && 32'(addr_o) < OPEN_FROM));
+
+  logic unused_sel;
+  assign unused_sel = ^wb_sel_i;
+
+  always_ff @(posedge clk_i) begin
+    if (accept) begin
+      addr_o  <= wb_adr_i;
+      wdata_o <= wb_dat_i;
+    end
+
+    // Zero between answers, so that a secret result does not linger here.
+    if (!answer) wb_dat_o <= '0;
+    else if (own_register) wb_dat_o <= rdata_i;
+    else if (addr_o == RegId) wb_dat_o <= ID;
+    else if (addr_o == RegStatus) wb_dat_o <= {24'b0, error_q, 2'b0, irq_o, busy_q};
+    else wb_dat_o <= '0;
+
+    occupied_q <= accept || (occupied_q && !wb_ack_o);
+    writing_q <= accept && wb_we_i;
+    reading_q <= (READ_LATENCY + 1)'({reading_q, accept && !wb_we_i});
+    wb_ack_o <= (accept && wb_we_i) || answer;
+    write_o <= writing_q && own_register && !dropped;
+    start_o <= command && !dropped;
+    wipe_o <= wipe;
+    after_reset_q <= 1'b0;
+
+    if (dropped) error_q <= ErrorBusy;
+    if (wipe || (command && !dropped)) begin
+      busy_q  <= 1'b1;
+      irq_o   <= 1'b0;
+      error_q <= '0;
+    end else if (done_i && busy_q && !wipe_o) begin
+      busy_q <= 1'b0;
+      irq_o  <= 1'b1;
+      if (error_i != '0) error_q <= error_i;
+    end
+
+    if (rst_i) begin
+      wdata_o <= '0;
+      occupied_q <= 1'b0;
+      writing_q <= 1'b0;
+      reading_q <= '0;
+      wb_ack_o <= 1'b0;
+      write_o <= 1'b0;
+      start_o <= 1'b0;
+      wipe_o <= 1'b0;
+      after_reset_q <= 1'b1;
+      busy_q <= 1'b1;
+      irq_o <= 1'b0;
+      error_q <= '0;
+    end
+  end
+endmodule

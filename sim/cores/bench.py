@@ -1,0 +1,218 @@
+"""What the cocotb tests of every core share: the runner, the bus master and the DMA memory.
+
+Signals are driven and sampled at the falling clock edge, away from the edge that the RTL uses.
+"""
+
+import os
+import random
+from unittest import mock
+
+import cocotb
+from cocotb.clock import Clock
+from cocotb.simtime import get_sim_time
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
+from cocotb_tools.check_results import get_results
+from cocotb_tools.runner import get_runner
+
+from wattle.build import tools
+from wattle.build.cache import digest
+from wattle.hardware.cores import COMMON_ERRORS, load_core, rom_files
+from wattle.paths import ROOT, cache_dir
+
+PERIOD_NS = 10
+MEMORY_BYTES = 1 << 17
+BUSY, DONE = 1, 2
+
+
+def run_module(top, sources, test_module, parameters=None, files=None, test_filter=None):
+    """Builds `top` with Verilator and runs the module's cocotb tests from a random start state."""
+    waves = bool(os.environ.get("WAVES"))
+    parameters = parameters or {}
+    folder = cache_dir() / "cocotb" / f"{top}-{digest([repr((ROOT, parameters, waves, sources))])}"
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in (files or {}).items():
+        (folder / name).write_text(text)
+    tools.find("verilator")
+    with mock.patch.dict(os.environ, tools.environment(), clear=True):
+        runner = get_runner("verilator")
+        runner.build(
+            sources=sources,
+            hdl_toplevel=top,
+            parameters=parameters,
+            build_dir=folder,
+            build_args=["--x-initial", "unique", "--x-assign", "unique", "--assert"],
+            timescale=("1ns", "1ps"),
+            waves=waves,
+        )
+        results = runner.test(
+            test_module=test_module,
+            hdl_toplevel=top,
+            test_filter=test_filter,
+            seed=int(os.environ.get("SEED", "1")),
+            plusargs=["+verilator+rand+reset+2", "+verilator+seed+1"],
+            waves=waves,
+        )
+    ran, failed = get_results(results)
+    assert ran > 0, "no cocotb test ran"
+    assert failed == 0
+    if waves:
+        print(f"Waveform: {folder / 'dump.vcd'}")
+
+
+def run_cocotb(name, test_module, parameters=None, top=None, extra_sources=(), test_filter=None):
+    """Runs cocotb tests on a core, or on a wrapper `top` that `extra_sources` put around it."""
+    core = load_core(name)
+    sources = list(dict.fromkeys([*core.sources, *extra_sources]))
+    run_module(top or core.module, sources, test_module, parameters, rom_files(core), test_filter)
+
+
+def now():
+    """The simulation time in clock cycles."""
+    return int(get_sim_time("ns")) // PERIOD_NS
+
+
+async def start_clock(dut):
+    dut.rst_i.value = 1
+    Clock(dut.clk_i, PERIOD_NS, "ns", impl="gpi").start()
+    await ClockCycles(dut.clk_i, 2, rising=False)
+
+
+async def serve_dma(dut, memory, stall=0.0):
+    """Plays the SoC's RAM for the dma_ port, with random stalls. Past its end lies a bus error."""
+    dut.dma_ack_i.value = 0
+    dut.dma_err_i.value = 0
+    burst_address = None
+    while True:
+        await FallingEdge(dut.clk_i)
+        dut.dma_ack_i.value = 0
+        dut.dma_err_i.value = 0
+        dut.dma_dat_i.value = random.getrandbits(32)
+        if not (dut.dma_cyc_o.value and dut.dma_stb_o.value):
+            burst_address = None
+            if not dut.dma_cyc_o.value:
+                await RisingEdge(dut.dma_cyc_o)
+            continue
+        writing = bool(dut.dma_we_o.value)
+        if burst_address is None:
+            await ClockCycles(dut.clk_i, 1 if writing else 3, rising=False)
+        while random.random() < stall:
+            await FallingEdge(dut.clk_i)
+        if not (dut.dma_cyc_o.value and dut.dma_stb_o.value):
+            continue
+        address = 4 * int(dut.dma_adr_o.value)
+        assert burst_address in (None, address), "a burst must increment its address"
+        burst_address = address + 4 if int(dut.dma_cti_o.value) == 2 else None
+        if address >= len(memory):
+            dut.dma_err_i.value = 1
+            continue
+        if writing:
+            data = int(dut.dma_dat_o.value).to_bytes(4, "little")
+            for lane in range(4):
+                if int(dut.dma_sel_o.value) >> lane & 1:
+                    memory[address + lane] = data[lane]
+        else:
+            dut.dma_dat_i.value = int.from_bytes(memory[address : address + 4], "little")
+        dut.dma_ack_i.value = 1
+
+
+class CoreBench:
+    """Drives one core through its registers, by name.
+
+    With `stall` above zero, random gaps separate the accesses and the DMA memory hesitates.
+    After `wait` or `command`, `busy_cycles` is the time from the COMMAND write to the interrupt.
+    """
+
+    def __init__(self, dut, name, stall):
+        self.dut = dut
+        self.core = load_core(name)
+        self.stall = stall
+        self.memory = bytearray(random.randbytes(MEMORY_BYTES))
+        self.errors = COMMON_ERRORS | {key: error.code for key, error in self.core.errors.items()}
+        self.busy_cycles = 0
+        self._issued = 0
+
+    @classmethod
+    async def start(cls, dut, name, stall=0.0):
+        bench = cls(dut, name, stall)
+        dut.wb_cyc_i.value = 0
+        dut.wb_stb_i.value = 0
+        await start_clock(dut)
+        if bench.core.dma:
+            cocotb.start_soon(serve_dma(dut, bench.memory, stall))
+        await bench.reset()
+        assert await bench.read("ID") == bench.core.id
+        return bench
+
+    async def idle(self, cycles):
+        if cycles:
+            await ClockCycles(self.dut.clk_i, cycles, rising=False)
+
+    async def reset(self):
+        """Resets the core and waits for the wipe that follows."""
+        await self.idle(1)
+        self.dut.rst_i.value = 1
+        await self.idle(2)
+        self.dut.rst_i.value = 0
+        assert await self.wait() == 0
+
+    async def wipe(self):
+        await self.write("CONTROL", 1)
+        assert await self.wait() == 0
+
+    async def _access(self, register, index, value):
+        dut = self.dut
+        offset = self.core.registers[register].offset if isinstance(register, str) else register
+        if dut.clk_i.value:
+            await FallingEdge(dut.clk_i)
+        while random.random() < self.stall:
+            await FallingEdge(dut.clk_i)
+        dut.wb_adr_i.value = offset // 4 + index
+        dut.wb_we_i.value = value is not None
+        dut.wb_dat_i.value = random.getrandbits(32) if value is None else value
+        dut.wb_sel_i.value = 0xF
+        dut.wb_cyc_i.value = 1
+        dut.wb_stb_i.value = 1
+        for _ in range(32):
+            await FallingEdge(dut.clk_i)
+            if dut.wb_ack_o.value:
+                break
+        else:
+            raise AssertionError(f"no answer from {register}")
+        data = int(dut.wb_dat_o.value)
+        await FallingEdge(dut.clk_i)
+        dut.wb_cyc_i.value = 0
+        dut.wb_stb_i.value = 0
+        return data
+
+    async def write(self, register, value, index=0):
+        """Writes word `index` of a register, given by name or by byte offset."""
+        await self._access(register, index, value)
+
+    async def read(self, register, index=0):
+        return await self._access(register, index, None)
+
+    async def write_bytes(self, register, data, index=0):
+        for at in range(0, len(data), 4):
+            await self.write(register, int.from_bytes(data[at : at + 4], "little"), index + at // 4)
+
+    async def read_bytes(self, register, length, index=0):
+        words = [await self.read(register, index + word) for word in range(-(-length // 4))]
+        return b"".join(word.to_bytes(4, "little") for word in words)[:length]
+
+    async def issue(self, value=0, **fields):
+        """Writes COMMAND without waiting for its end."""
+        await self.write("COMMAND", value | self.core.registers["COMMAND"].encode(**fields))
+        self._issued = now()
+
+    async def wait(self, max_cycles=2_000_000):
+        """Waits for the interrupt and returns the error code."""
+        if not self.dut.irq_o.value:
+            await with_timeout(RisingEdge(self.dut.irq_o), max_cycles * PERIOD_NS, "ns")
+        self.busy_cycles = now() - self._issued
+        status = await self.read("STATUS")
+        assert status & (BUSY | DONE) == DONE
+        return status >> 4
+
+    async def command(self, value=0, **fields):
+        await self.issue(value, **fields)
+        return await self.wait()

@@ -1,0 +1,5 @@
+import sys
+
+from wattle.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Turns the sources into simulators, firmware images and bitstreams, cached by content."""

@@ -1,0 +1,1 @@
+"""One module for each firmware image; each defines FAMILY."""

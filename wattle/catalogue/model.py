@@ -1,0 +1,120 @@
+"""How a scheme is declared. Dispatch, argument checks, `wattle list` and benchmarks follow.
+
+An operation's `call` is the C expression that the stopwatch times; it gives a `wt_status`. It sees
+
+- for an input `Bytes("key")`: `const uint8_t *key` (NULL if absent) and `size_t key_len`;
+- for an input `Integer("counter")`: `uint32_t counter`;
+- for an `Output("tag")`: `uint8_t *out_tag` and `size_t out_tag_len`, which starts as its size
+  and which the call may lower, by being handed `&out_tag_len`;
+- for an `IntegerOutput("errors")`: `uint32_t out_errors`.
+
+Every buffer is word-aligned.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from wattle.errors import unknown_name
+
+MAX_MESSAGE_BYTES = 30 * 1024  # so that a message and its ciphertext fit one request
+
+Status = Literal["recommended", "legacy", "benchmark-only"]
+Value = bytes | int
+
+
+@dataclass(frozen=True)
+class Bytes:
+    """A byte string. `sizes` is one length, a tuple of lengths or a range of them."""
+
+    name: str
+    sizes: int | Sequence[int] = range(MAX_MESSAGE_BYTES + 1)
+    optional: bool = False
+    doc: str = ""
+
+    @property
+    def lengths(self) -> Sequence[int]:
+        return (self.sizes,) if isinstance(self.sizes, int) else self.sizes
+
+
+@dataclass(frozen=True)
+class Integer:
+    """An unsigned 32-bit number; it is optional if it has a default, which need not be allowed."""
+
+    name: str
+    allowed: Sequence[int] = range(1 << 32)
+    default: int | None = None
+    doc: str = ""
+
+    @property
+    def optional(self) -> bool:
+        return self.default is not None
+
+
+@dataclass(frozen=True)
+class Output:
+    """A byte string; `size` is a number, or a C expression over the inputs."""
+
+    name: str
+    size: int | str
+
+
+@dataclass(frozen=True)
+class IntegerOutput:
+    name: str
+
+
+@dataclass(frozen=True)
+class KeySetup:
+    """The key set-up alone: a call that fills `context`, a variable of the C type given."""
+
+    context: str
+    call: str
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    inputs: Sequence[Bytes | Integer]
+    outputs: Sequence[Output | IntegerOutput]
+    call: str
+    prepare: str = ""  # C statements that run before the stopwatch starts
+    key_setup: KeySetup | None = None
+    # The message size that `bench` uses by default; None where the cost has no size to sweep.
+    bench_bytes: int | None = None
+    # Past 50M cycles on `full`, or 500M on `bare`: simulated only on request.
+    long_on: Sequence[Literal["full", "bare"]] = ()
+    # What a status means here, such as {"WT_ERR_POINT": "the peer's point has small order"}.
+    errors: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    summary: str
+    status: Status
+    security_bits: int | None  # classical strength; None where it does not apply
+    citation: str
+    headers: Sequence[str]
+    cores: Sequence[str]  # the accelerators that it can use
+    operations: Sequence[Operation]
+    post_quantum: bool = False
+    # Its operations are steps that keep a session in the image between requests, so they have no
+    # workloads of their own.
+    stateful: bool = False
+
+    def operation(self, name: str) -> Operation:
+        for operation in self.operations:
+            if operation.name == name:
+                return operation
+        raise unknown_name("operation", name, [operation.name for operation in self.operations])
+
+
+@dataclass(frozen=True)
+class Family:
+    """The schemes that share one firmware image."""
+
+    name: str
+    stack_bytes: int
+    schemes: Sequence[Scheme]
+    sources: Sequence[str] = ()  # glue that belongs to this image alone, below sw/firmware

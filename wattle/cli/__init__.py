@@ -1,0 +1,1 @@
+"""The wattle command; one module for each subcommand."""

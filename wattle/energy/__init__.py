@@ -1,0 +1,1 @@
+"""Energy profiles: the weights that the on-chip meter multiplies its counts by."""

@@ -1,0 +1,138 @@
+"""Each core's description, read from rtl/NAME/core.toml."""
+
+import importlib
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from wattle.errors import unknown_name
+from wattle.paths import RTL
+
+# A core's place here fixes its address, interrupt line and meter slots: append only.
+ACCELERATORS = ("field", "aes", "bch", "ntt", "keccak", "sha256", "trng")
+COMMON_ERRORS = {"none": 0, "busy": 1, "command": 2, "bus": 3}
+
+
+@dataclass(frozen=True)
+class BitField:
+    name: str
+    lsb: int
+    bits: int = 1
+    doc: str = ""
+    values: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Register:
+    name: str
+    offset: int
+    access: str
+    doc: str
+    words: int = 1
+    fields: Sequence[BitField] = ()
+
+    def encode(self, **values: int | str) -> int:
+        """The register's value for these fields, each a number or the name of one."""
+        by_name = {bit_field.name: bit_field for bit_field in self.fields}
+        word = 0
+        for name, value in values.items():
+            number = by_name[name].values[value] if isinstance(value, str) else value
+            word |= number << by_name[name].lsb
+        return word
+
+
+@dataclass(frozen=True)
+class Rom:
+    """A block RAM that the bitstream initialises; `contents` is "module:function"."""
+
+    file: str
+    width: int
+    depth: int
+    contents: str
+
+    def words(self) -> list[int]:
+        module, function = self.contents.split(":")
+        words = list(getattr(importlib.import_module(module), function)())
+        if len(words) > self.depth:
+            raise ValueError(f"{self.file} needs {len(words)} words but holds {self.depth}")
+        return words + [0] * (self.depth - len(words))
+
+
+@dataclass(frozen=True)
+class CoreError:
+    code: int
+    doc: str
+
+
+@dataclass(frozen=True)
+class Core:
+    name: str
+    summary: str
+    id: int
+    dma: bool
+    sources: Sequence[Path]
+    events: Mapping[str, str]
+    errors: Mapping[str, CoreError]
+    budget: Mapping[str, int]
+    roms: Sequence[Rom]
+    registers: Mapping[str, Register]
+
+    @property
+    def module(self) -> str:
+        return f"wt_{self.name}"
+
+
+COMMON_REGISTERS = (
+    Register("ID", 0x00, "r", "Identifies the core and its version."),
+    Register(
+        "STATUS",
+        0x04,
+        "r",
+        "State of the last command.",
+        fields=(BitField("BUSY", 0), BitField("DONE", 1), BitField("ERROR", 4, 4)),
+    ),
+    Register("CONTROL", 0x08, "w", "Accepted at any time.", fields=(BitField("WIPE", 0),)),
+    Register("COMMAND", 0x0C, "w", "Starts an operation."),
+)
+
+
+def core_names() -> list[str]:
+    """The accelerators and the meter."""
+    return [name for name in (*ACCELERATORS, "meter") if (RTL / name / "core.toml").exists()]
+
+
+@cache
+def load_core(name: str) -> Core:
+    if name not in core_names():
+        raise unknown_name("core", name, core_names())
+    table = tomllib.loads((RTL / name / "core.toml").read_text())
+    registers = {register.name: register for register in COMMON_REGISTERS}
+    for entry in table.get("register", []):
+        fields = tuple(BitField(**bit_field) for bit_field in entry.pop("fields", []))
+        registers[entry["name"]] = Register(**entry, fields=fields)
+    implied = [f"{name}/wt_{name}_regs_pkg.sv", "common/wt_core_port.sv"]
+    return Core(
+        name=name,
+        summary=table["summary"],
+        id=table["id"],
+        dma=table.get("dma", False),
+        sources=[RTL / source for source in dict.fromkeys(implied + table["sources"])],
+        events=table.get("events", {}),
+        errors={key: CoreError(**error) for key, error in table.get("errors", {}).items()},
+        budget=table["budget"],
+        roms=[Rom(**rom) for rom in table.get("rom", [])],
+        registers=registers,
+    )
+
+
+def hex_lines(words: Sequence[int], width: int) -> str:
+    """The text that $readmemh reads."""
+    digits = -(-width // 4)
+    return "".join(f"{word:0{digits}x}\n" for word in words)
+
+
+def rom_files(core: Core) -> dict[str, str]:
+    """The files that the core's RTL reads from the working directory, by name."""
+    return {rom.file: hex_lines(rom.words(), rom.width) for rom in core.roms}

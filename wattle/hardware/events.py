@@ -1,0 +1,41 @@
+"""What the meter counts, and in which slot. Slots are the same in every configuration."""
+
+from functools import cache
+
+from wattle.hardware.cores import ACCELERATORS, core_names, load_core
+
+# Bits that changed on a 32-bit bus. They depend on the data, so the meter can lock them out.
+FLIP_EVENTS = {
+    "flips_instruction": "Bits that change in the instruction being executed",
+    "flips_operand_a": "Bits that change in the CPU's first operand",
+    "flips_operand_b": "Bits that change in the CPU's second operand",
+    "flips_result": "Bits that change in the CPU's result",
+    "flips_bus": "Bits that change in the data moved over the bus",
+}
+SYSTEM_EVENTS = {
+    "cycle": "Clock cycles",
+    "instruction": "Instructions retired",
+    "cpu_running": "Cycles in which the CPU is awake",
+    "cpu_asleep": "Cycles in which the CPU waits for an interrupt",
+    "cpu_multiply": "Multiplications retired",
+    "dcache_access": "Loads and stores retired",
+    "icache_refill": "Words fetched into the instruction cache",
+    "cpu_bus_access": "Data words that the CPU moves over the bus",
+    "dma_access": "Words that DMA moves over the bus",
+    "ram_read": "Words read from the RAM array",
+    "ram_write": "Words written to the RAM array",
+}
+SLOTS_PER_CORE = 5
+SLOTS = len(FLIP_EVENTS) + len(SYSTEM_EVENTS) + SLOTS_PER_CORE * len(ACCELERATORS)
+
+
+@cache
+def event_slots() -> dict[str, int]:
+    """Every event's slot; a core's events are named CORE_EVENT."""
+    slots = {name: slot for slot, name in enumerate([*FLIP_EVENTS, *SYSTEM_EVENTS])}
+    first = len(slots)
+    for index, core in enumerate(ACCELERATORS):
+        if core in core_names():
+            for bit, event in enumerate(load_core(core).events):
+                slots[f"{core}_{event}"] = first + SLOTS_PER_CORE * index + bit
+    return slots

@@ -1,0 +1,1 @@
+"""The framed UART protocol, and the devices that speak it."""

@@ -1,0 +1,67 @@
+"""Workloads with their expected outputs, from implementations independent of the firmware.
+
+They only ever check the SoC's answers; no answer that a user sees comes from here.
+A family's workloads live in the module of the same name as its catalogue module.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from random import Random
+
+from wattle.catalogue import family_of
+from wattle.catalogue.model import Operation, Scheme, Value
+
+
+@dataclass(frozen=True)
+class Case:
+    """Inputs and what must come out. `verify` judges outputs that have no single right value."""
+
+    inputs: Mapping[str, Value]
+    outputs: Mapping[str, Value] = field(default_factory=dict)
+    verify: Callable[[Mapping[str, Value]], bool] | None = None
+
+    def mismatches(self, outputs: Mapping[str, Value]) -> list[str]:
+        """The names of the outputs that are wrong."""
+        if self.verify is None:
+            names = {*self.outputs, *outputs}
+        else:
+            names = set(self.outputs)
+            if not self.verify(outputs):
+                return sorted(set(outputs) - names) or sorted(names)
+        return sorted(name for name in names if outputs.get(name) != self.outputs.get(name))
+
+
+Workload = Callable[[Scheme, Random, int], Case]
+_workloads: list[tuple[str, str, Workload]] = []
+
+
+def workload(scheme_pattern: str, operation: str) -> Callable[[Workload], Workload]:
+    """Registers a function (scheme, generator, message bytes) -> Case."""
+
+    def register(function: Workload) -> Workload:
+        _workloads.append((scheme_pattern, operation, function))
+        return function
+
+    return register
+
+
+def _find(scheme: Scheme, operation: Operation) -> Workload:
+    # Some libraries are slow to import, so the family's own module is tried first.
+    own = family_of(scheme).name.replace("-", "_")
+    modules = [module.name for module in pkgutil.iter_modules(__path__)]
+    for module in sorted(modules, key=lambda name: name != own):
+        importlib.import_module(f"{__name__}.{module}")
+        for pattern, name, function in _workloads:
+            if name == operation.name and fnmatchcase(scheme.name, pattern):
+                return function
+    raise LookupError(f"{scheme.name} {operation.name} has no workload")
+
+
+def make_case(scheme: Scheme, operation: Operation, seed: int = 0, size: int | None = None) -> Case:
+    """A repeatable case. An operation with no size to sweep is given 32, the signed message's."""
+    if size is None:
+        size = 32 if operation.bench_bytes is None else operation.bench_bytes
+    return _find(scheme, operation)(scheme, Random(f"{scheme.name} {seed}"), size)

@@ -1,0 +1,1 @@
+"""Benchmarks and experiments that run on the SoC."""
