@@ -1,16 +1,25 @@
 """The DMA engine alone, between a bursting Wishbone memory and two streams."""
 
 import random
-from pathlib import Path
 
 import cocotb
-from cocotb.clock import Clock
 from cocotb.triggers import FallingEdge
-from cocotb_tools.runner import get_runner
+
+from sim.cores.bench import run_module, start_clock
+from wattle.paths import RTL
 
 ORIGIN = 0x4000_FF00  # transfers carry into the upper address bits
 INCREMENTING, END_OF_BURST = 2, 7
 READ_LATENCY = 3
+CONTROL_INPUTS = [
+    "clear",
+    "read_start",
+    "write_start",
+    "read_ready",
+    "write_valid",
+    "dma_ack",
+    "dma_err",
+]
 
 
 class DmaBench:
@@ -30,12 +39,10 @@ class DmaBench:
 
     @classmethod
     async def start(cls, dut, stall=0.0, size=1024):
-        Clock(dut.clk_i, 10, "ns", impl="gpi").start()
-        for port in "clear read_start write_start read_ready write_valid dma_ack dma_err".split():
+        for port in CONTROL_INPUTS:
             dut[f"{port}_i"].value = 0
-        dut.rst_i.value = 1
-        for _ in range(3):
-            await FallingEdge(dut.clk_i)
+        await start_clock(dut)
+        await FallingEdge(dut.clk_i)
         dut.rst_i.value = 0
         return cls(dut, stall, size)
 
@@ -177,12 +184,4 @@ async def clear_aborts_at_any_time_and_leaves_no_data(dut):
 
 
 def test_dma():
-    root = Path(__file__).parents[2]
-    runner = get_runner("verilator")
-    runner.build(
-        sources=[root / "rtl/common/wt_dma.sv"],
-        hdl_toplevel="wt_dma",
-        build_dir=root / "build/dma",
-        timescale=("1ns", "1ps"),
-    )
-    runner.test(hdl_toplevel="wt_dma", test_module="test_dma")
+    run_module("wt_dma", [RTL / "common/wt_dma.sv"], __name__)

@@ -1,0 +1,35 @@
+// Generated from rtl/sha256/core.toml by `make generate`. REG_ names are word addresses.
+/* verilator lint_off UNUSEDPARAM */
+package wt_sha256_regs_pkg;
+  localparam logic [31:0] ID = 32'h53483201;
+  localparam logic [3:0] ERROR_NONE = 4'd0;
+  localparam logic [3:0] ERROR_BUSY = 4'd1;
+  localparam logic [3:0] ERROR_COMMAND = 4'd2;
+  localparam logic [3:0] ERROR_BUS = 4'd3;
+  localparam logic [13:0] REG_ID = 14'h0000;
+  localparam logic [13:0] REG_STATUS = 14'h0001;
+  localparam int STATUS_BUSY_LSB = 0;
+  localparam int STATUS_BUSY_BITS = 1;
+  localparam int STATUS_DONE_LSB = 1;
+  localparam int STATUS_DONE_BITS = 1;
+  localparam int STATUS_ERROR_LSB = 4;
+  localparam int STATUS_ERROR_BITS = 4;
+  localparam logic [13:0] REG_CONTROL = 14'h0002;
+  localparam int CONTROL_WIPE_LSB = 0;
+  localparam int CONTROL_WIPE_BITS = 1;
+  localparam logic [13:0] REG_COMMAND = 14'h0003;
+  localparam int COMMAND_MODE_LSB = 0;
+  localparam int COMMAND_MODE_BITS = 2;
+  localparam logic [1:0] COMMAND_MODE_BLOCKS = 2'd0;
+  localparam logic [1:0] COMMAND_MODE_FINISH = 2'd1;
+  localparam logic [1:0] COMMAND_MODE_INNER_KEY = 2'd2;
+  localparam logic [1:0] COMMAND_MODE_OUTER_KEY = 2'd3;
+  localparam int COMMAND_FIRST_LSB = 2;
+  localparam int COMMAND_FIRST_BITS = 1;
+  localparam logic [13:0] REG_SOURCE = 14'h0004;
+  localparam logic [13:0] REG_LENGTH = 14'h0005;
+  localparam logic [13:0] REG_TOTAL_LOW = 14'h0006;
+  localparam logic [13:0] REG_TOTAL_HIGH = 14'h0007;
+  localparam logic [13:0] REG_STATE = 14'h0008;
+endpackage
+/* verilator lint_on UNUSEDPARAM */

@@ -1,0 +1,34 @@
+/* Generated from rtl/trng/core.toml by `make generate`.
+ * Offsets are in bytes; field values are already shifted. */
+#ifndef WT_TRNG_REGS_H
+#define WT_TRNG_REGS_H
+
+#define WT_TRNG_ID_VALUE 0x524e4701u
+#define WT_TRNG_ERROR_NONE 0u
+#define WT_TRNG_ERROR_BUSY 1u
+#define WT_TRNG_ERROR_COMMAND 2u
+#define WT_TRNG_ERROR_BUS 3u
+#define WT_TRNG_ERROR_REPETITION 4u
+#define WT_TRNG_ERROR_PROPORTION 5u
+#define WT_TRNG_ID 0x0000u
+#define WT_TRNG_STATUS 0x0004u
+#define WT_TRNG_STATUS_BUSY_LSB 0
+#define WT_TRNG_STATUS_BUSY_MASK 0x1u
+#define WT_TRNG_STATUS_DONE_LSB 1
+#define WT_TRNG_STATUS_DONE_MASK 0x2u
+#define WT_TRNG_STATUS_ERROR_LSB 4
+#define WT_TRNG_STATUS_ERROR_MASK 0xf0u
+#define WT_TRNG_CONTROL 0x0008u
+#define WT_TRNG_CONTROL_WIPE_LSB 0
+#define WT_TRNG_CONTROL_WIPE_MASK 0x1u
+#define WT_TRNG_COMMAND 0x000cu
+#define WT_TRNG_COMMAND_OP_LSB 0
+#define WT_TRNG_COMMAND_OP_MASK 0x3u
+#define WT_TRNG_COMMAND_OP_START 0x0u
+#define WT_TRNG_COMMAND_OP_TESTED 0x1u
+#define WT_TRNG_COMMAND_OP_RAW 0x2u
+#define WT_TRNG_COMMAND_INTERVAL_LSB 16
+#define WT_TRNG_COMMAND_INTERVAL_MASK 0xffff0000u
+#define WT_TRNG_DATA 0x0010u
+
+#endif
