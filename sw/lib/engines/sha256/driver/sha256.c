@@ -1,0 +1,131 @@
+/* The core erases its copy of the message by itself, and reading the state out erases that, so
+ * only a failure needs a wipe. DMA only reads here, so the data cache stays valid. */
+#include "engines/sha256/engine.h"
+#include "engines/sha256/regs.h"
+#include "support/core.h"
+#include "wattle/memory.h"
+
+#define FIRST WT_SHA256_COMMAND_FIRST_MASK
+#define MAX_TRANSFER_BYTES 32768u
+#define MAX_POLLED_BYTES 128u /* beyond this, polling would take bus cycles from the DMA */
+#define TIMEOUT_CYCLES (16 * MAX_TRANSFER_BYTES)
+
+WT_INLINE void issue(uint32_t command, const uint8_t *data, size_t len) {
+    wt_core_write(WT_SHA256_BASE, WT_SHA256_SOURCE, wt_dma_address(data));
+    wt_core_write(WT_SHA256_BASE, WT_SHA256_LENGTH, len);
+    wt_core_write(WT_SHA256_BASE, WT_SHA256_COMMAND, command);
+}
+
+static __attribute__((noinline)) wt_status run_long(uint32_t command, const uint8_t *data,
+                                                    size_t len) {
+    for (; len > MAX_TRANSFER_BYTES; len -= MAX_TRANSFER_BYTES, data += MAX_TRANSFER_BYTES) {
+        issue((command & FIRST) | WT_SHA256_COMMAND_MODE_BLOCKS, data, MAX_TRANSFER_BYTES);
+        wt_status status = wt_core_wait(WT_SHA256_BASE, WT_SHA256_IRQ, TIMEOUT_CYCLES);
+        if (status != WT_OK) {
+            return status;
+        }
+        command &= ~FIRST;
+    }
+    issue(command, data, len);
+    return wt_core_wait(WT_SHA256_BASE, WT_SHA256_IRQ, TIMEOUT_CYCLES);
+}
+
+static __attribute__((noinline)) wt_status run(uint32_t command, const uint8_t *data, size_t len) {
+    if (len > MAX_POLLED_BYTES) {
+        return run_long(command, data, len);
+    }
+    issue(command, data, len);
+    return wt_core_poll(WT_SHA256_BASE);
+}
+
+WT_INLINE void set_total(uint64_t total) {
+    wt_core_write(WT_SHA256_BASE, WT_SHA256_TOTAL_LOW, (uint32_t)total);
+    wt_core_write(WT_SHA256_BASE, WT_SHA256_TOTAL_HIGH, (uint32_t)(total >> 32));
+}
+
+/* Returns the command bits that make the core start from that state. */
+WT_INLINE uint32_t restore(const uint32_t *from) {
+    if (from == NULL) {
+        return FIRST;
+    }
+#pragma clang loop unroll(disable)
+    for (const uint32_t *word = from + 8; word != from;) {
+        wt_core_write(WT_SHA256_BASE, WT_SHA256_STATE, *--word);
+    }
+    return 0;
+}
+
+static __attribute__((cold, noinline)) wt_status fail(uint8_t out[32], wt_status status) {
+    wt_core_wipe(WT_SHA256_BASE);
+    wt_wipe(out, 32);
+    return status;
+}
+
+/* Takes the state out of the core after a command that ended with `status`. */
+static __attribute__((noinline)) wt_status collect(uint8_t out[32], wt_status status) {
+    if (status != WT_OK) {
+        return fail(out, status);
+    }
+    uint8_t *at = out + 32;
+    if (__builtin_expect(wt_is_aligned(out), 1)) {
+#pragma clang loop unroll(disable)
+        do {
+            at -= 8;
+            uint32_t later = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
+            uint32_t earlier = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
+            ((wt_word *)at)[1] = later;
+            ((wt_word *)at)[0] = earlier;
+        } while (at != out);
+        return WT_OK;
+    }
+#pragma clang loop unroll(disable)
+    do {
+        at -= 4;
+        wt_store32_le(at, wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE));
+    } while (at != out);
+    return WT_OK;
+}
+
+wt_status wt_sha256_engine_blocks(uint32_t to[8], const uint32_t *from, const uint8_t *data,
+                                  size_t len) {
+    return collect((uint8_t *)to, run(restore(from) | WT_SHA256_COMMAND_MODE_BLOCKS, data, len));
+}
+
+wt_status wt_sha256_engine_finish(uint8_t digest[32], const uint32_t *from, const uint8_t *data,
+                                  size_t len, uint64_t total) {
+    set_total(total);
+    return collect(digest, run(restore(from) | WT_SHA256_COMMAND_MODE_FINISH, data, len));
+}
+
+wt_status wt_sha256_engine_key(uint32_t to[8], const uint8_t *key, size_t key_len, uint8_t pad) {
+    uint32_t mode = pad == WT_HMAC_INNER_PAD ? WT_SHA256_COMMAND_MODE_INNER_KEY
+                                             : WT_SHA256_COMMAND_MODE_OUTER_KEY;
+    return collect((uint8_t *)to, run(FIRST | mode, key, key_len));
+}
+
+/* One of HMAC's two hashes: a key block, then the data. */
+static __attribute__((noinline)) wt_status keyed_hash(uint8_t out[32], const uint8_t *key,
+                                                      size_t key_len, const uint8_t *data,
+                                                      size_t len, uint32_t mode) {
+    set_total((uint64_t)len + 64);
+    wt_status status = run(FIRST | mode, key, key_len);
+    if (status == WT_OK) {
+        status = run(WT_SHA256_COMMAND_MODE_FINISH, data, len);
+    }
+    return collect(out, status);
+}
+
+wt_status wt_sha256_engine_hmac(uint8_t tag[32], const uint8_t *key, size_t key_len,
+                                const uint8_t *data, size_t len) {
+    uint32_t words[8];
+    uint8_t *inner = (uint8_t *)words;
+    wt_status status = keyed_hash(inner, key, key_len, data, len, WT_SHA256_COMMAND_MODE_INNER_KEY);
+    if (status != WT_OK) {
+        return fail(tag, status);
+    }
+    status = keyed_hash(tag, key, key_len, inner, 32, WT_SHA256_COMMAND_MODE_OUTER_KEY);
+    for (size_t i = 0; i < 8; i++) {
+        ((volatile uint32_t *)words)[i] = 0;
+    }
+    return status;
+}

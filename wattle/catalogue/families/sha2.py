@@ -1,0 +1,76 @@
+"""SHA-2 and what is built on it."""
+
+from wattle.catalogue.model import Bytes, Family, Integer, KeySetup, Operation, Output, Scheme
+
+_PARAMETER_SIZES = range(1025)
+_HKDF_MAX_BYTES = 255 * 32
+
+
+def _hash(bits: int, cores: tuple[str, ...]) -> Scheme:
+    return Scheme(
+        name=f"sha-{bits}",
+        summary=f"SHA-2 hash with a {bits}-bit digest",
+        status="recommended",
+        security_bits=bits // 2,
+        citation="FIPS 180-4",
+        headers=("wattle/sha2.h",),
+        cores=cores,
+        operations=(
+            Operation(
+                "hash",
+                inputs=(Bytes("data"),),
+                outputs=(Output("digest", bits // 8),),
+                call=f"wt_sha{bits}(out_digest, data, data_len)",
+                bench_bytes=1024,
+            ),
+        ),
+    )
+
+
+_HMAC = Scheme(
+    name="hmac-sha-256",
+    summary="Message authentication with SHA-256",
+    status="recommended",
+    security_bits=256,
+    citation="RFC 2104, FIPS 198-1",
+    headers=("wattle/hmac.h",),
+    cores=("sha256",),
+    operations=(
+        Operation(
+            "mac",
+            inputs=(Bytes("key", _PARAMETER_SIZES), Bytes("data")),
+            outputs=(Output("tag", 32),),
+            call="wt_hmac_sha256(out_tag, key, key_len, data, data_len)",
+            key_setup=KeySetup(
+                "wt_hmac_sha256_context", "wt_hmac_sha256_init(&context, key, key_len)"
+            ),
+            bench_bytes=64,
+        ),
+    ),
+)
+
+_HKDF = Scheme(
+    name="hkdf-sha-256",
+    summary="Key derivation with HMAC-SHA-256",
+    status="recommended",
+    security_bits=256,
+    citation="RFC 5869",
+    headers=("wattle/hkdf.h",),
+    cores=("sha256",),
+    operations=(
+        Operation(
+            "derive",
+            inputs=(
+                Bytes("secret", doc="the input keying material"),
+                Bytes("salt", _PARAMETER_SIZES, optional=True),
+                Bytes("info", _PARAMETER_SIZES, optional=True),
+                Integer("length", range(_HKDF_MAX_BYTES + 1), default=32, doc="bytes of key"),
+            ),
+            outputs=(Output("key", "length"),),
+            call="wt_hkdf_sha256(out_key, length, salt, salt_len, secret, secret_len,"
+            " info, info_len)",
+        ),
+    ),
+)
+
+FAMILY = Family("sha2", 2048, (_hash(256, ("sha256",)), _hash(512, ()), _HMAC, _HKDF))
