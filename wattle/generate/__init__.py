@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from wattle.energy import simple_profile
+from wattle.energy.profile import PROFILES
 from wattle.generate import figures, registers, soc_header
 from wattle.hardware.cores import core_names, load_core
 from wattle.paths import DOCS, LIBRARY, ROOT, RTL
@@ -18,6 +20,7 @@ _TABLES: dict[str, Callable[[str], str]] = {
 def generated_files() -> dict[Path, str]:
     """What each generated file, and each page with generated tables, should hold."""
     files = {LIBRARY / "support" / "soc.h": soc_header.text()}
+    files[PROFILES / f"{simple_profile.NAME}.json"] = simple_profile.text()
     for core in map(load_core, core_names()):
         files[RTL / core.name / f"{core.module}_regs_pkg.sv"] = registers.package(core)
         files[LIBRARY / "engines" / core.name / "regs.h"] = registers.header(core)

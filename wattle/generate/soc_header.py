@@ -4,11 +4,11 @@ from wattle.hardware import memory_map
 from wattle.hardware.cores import ACCELERATORS
 from wattle.hardware.events import FLIP_EVENTS, SLOTS, SYSTEM_EVENTS, event_slots
 
-_SIZES = ("IMAGE_BASE", "IMAGE_END", "REQUEST_BASE", "REQUEST_BYTES", "RAM_BYTES")
+_SIZES = ("IMAGE_BASE", "IMAGE_END", "REQUEST_BASE", "REQUEST_BYTES", "CORE_WINDOW_BYTES")
 
 
 def text() -> str:
-    lines = [f"{name} 0x{getattr(memory_map, name):05x}u" for name in _SIZES]
+    lines = [f"{name} 0x{getattr(memory_map, name):05x}" for name in _SIZES]
     lines += [f"CSR_{name.upper()} 0x{at:08x}u" for name, at in memory_map.csr_addresses().items()]
     lines.append(f"ALARM_IRQ {memory_map.ALARM_IRQ}")
     for name in ("meter", *ACCELERATORS):

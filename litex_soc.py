@@ -1,0 +1,1 @@
+"""The Wattle SoC for a board, with the usual LiteX flags."""

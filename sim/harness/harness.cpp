@@ -1,0 +1,161 @@
+// Runs the SoC under Verilator for wattle.link.simulator, which sends commands on stdin.
+// Time passes only during a RECEIVE. Integers are little-endian.
+//
+//   SEND    'S' u32 length, bytes            queues bytes for the UART
+//   RECEIVE 'R' u32 length, u64 cycles       runs until that many bytes came or cycles passed;
+//                                            answers u64 cycles run, u32 length, bytes
+//   WRITE   'W' u32 address, length, bytes   writes the RAM
+//   READ    'M' u32 address, length          answers the RAM's bytes
+//   NOISE   'N' u8 kind, 32 bytes of seed    sets up the noise pin
+//   RESET   'X'
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <vector>
+
+#include "Vtop.h"
+#include "verilated.h"
+#include "verilated_syms.h"
+
+namespace {
+
+[[noreturn]] void fail(const char *reason) {
+    std::fprintf(stderr, "%s\n", reason);
+    std::exit(EXIT_FAILURE);
+}
+
+void take(void *bytes, size_t length) {
+    if (std::fread(bytes, 1, length, stdin) != length) std::exit(EXIT_SUCCESS);
+}
+
+template <typename T> T take() {
+    T value;
+    take(&value, sizeof value);
+    return value;
+}
+
+void give(const void *bytes, size_t length) { std::fwrite(bytes, 1, length, stdout); }
+
+// Stands in for the ring oscillator: xoshiro256**, optionally made faulty.
+class Noise {
+  public:
+    enum Kind : uint8_t { kGood, kStuck, kBiased };
+
+    void configure(Kind kind, const std::array<uint64_t, 4> &seed) {
+        kind_ = kind;
+        state_ = seed;
+    }
+
+    uint32_t sample() {
+        if (kind_ == kStuck) return 0;
+        uint64_t bits = next();
+        if (kind_ == kBiased) bits |= bits >> 32 | next();  // ones with probability 7/8
+        return static_cast<uint32_t>(bits);
+    }
+
+  private:
+    static uint64_t rotate(uint64_t x, int by) { return x << by | x >> (64 - by); }
+
+    uint64_t next() {
+        auto &[a, b, c, d] = state_;
+        const uint64_t output = rotate(b * 5, 7) * 9, shifted = b << 17;
+        c ^= a;
+        d ^= b;
+        b ^= c;
+        a ^= d;
+        c ^= shifted;
+        d = rotate(d, 45);
+        return output;
+    }
+
+    Kind kind_ = kStuck;
+    std::array<uint64_t, 4> state_{};
+};
+
+class Soc {
+  public:
+    Noise noise;
+    std::deque<uint8_t> to_soc, from_soc;
+
+    Soc() {
+        const VerilatedScope *scope = context_.scopeFind("TOP.top.main_ram");
+        ram_ = scope ? scope->varFind("words_q") : nullptr;
+        if (!ram_) fail("the model has no RAM");
+        top_.serial_source_ready = 1;
+        reset();
+    }
+
+    void reset() {
+        top_.sys_rst = 1;
+        for (int cycle = 0; cycle < 8; cycle++) tick();
+        top_.sys_rst = 0;
+        to_soc.clear();
+        from_soc.clear();
+    }
+
+    void tick() {
+        top_.serial_sink_valid = !to_soc.empty();
+        if (!to_soc.empty()) top_.serial_sink_data = to_soc.front();
+        top_.noise = noise.sample();
+        top_.sys_clk = 0;
+        top_.eval();
+        if (top_.serial_sink_valid && top_.serial_sink_ready) to_soc.pop_front();
+        if (top_.serial_source_valid) from_soc.push_back(top_.serial_source_data);
+        top_.sys_clk = 1;
+        top_.eval();
+    }
+
+    uint8_t *ram(uint32_t address, uint32_t length) {
+        if (uint64_t{address} + length > ram_->totalSize()) fail("address past the RAM");
+        return static_cast<uint8_t *>(ram_->datap()) + address;
+    }
+
+  private:
+    VerilatedContext context_;
+    Vtop top_{&context_};
+    const VerilatedVar *ram_;
+};
+
+void receive(Soc &soc) {
+    const auto wanted = take<uint32_t>();
+    const auto limit = take<uint64_t>();
+    uint64_t cycles = 0;
+    for (; cycles < limit && soc.from_soc.size() < wanted; cycles++) soc.tick();
+    const uint32_t length = std::min<size_t>(wanted, soc.from_soc.size());
+    const std::vector<uint8_t> bytes(soc.from_soc.begin(), soc.from_soc.begin() + length);
+    soc.from_soc.erase(soc.from_soc.begin(), soc.from_soc.begin() + length);
+    give(&cycles, sizeof cycles);
+    give(&length, sizeof length);
+    give(bytes.data(), length);
+}
+
+}  // namespace
+
+int main() {
+    static Soc soc;
+    for (;; std::fflush(stdout)) {
+        const char command = take<char>();
+        if (command == 'S') {
+            std::vector<uint8_t> bytes(take<uint32_t>());
+            take(bytes.data(), bytes.size());
+            soc.to_soc.insert(soc.to_soc.end(), bytes.begin(), bytes.end());
+        } else if (command == 'R') {
+            receive(soc);
+        } else if (command == 'W' || command == 'M') {
+            const auto address = take<uint32_t>();
+            const auto length = take<uint32_t>();
+            if (command == 'W') take(soc.ram(address, length), length);
+            if (command == 'M') give(soc.ram(address, length), length);
+        } else if (command == 'N') {
+            const auto kind = take<Noise::Kind>();
+            soc.noise.configure(kind, take<std::array<uint64_t, 4>>());
+        } else if (command == 'X') {
+            soc.reset();
+        } else {
+            fail("unknown command");
+        }
+    }
+}

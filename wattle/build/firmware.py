@@ -1,0 +1,139 @@
+"""Builds the loader, and the images that it runs."""
+
+import hashlib
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from wattle import progress
+from wattle.build import tools
+from wattle.build.cache import cached_folder, folder_of
+from wattle.build.compiler import WARNINGS, Compiler, library_sources, soc_compiler
+from wattle.build.dispatch import dispatch_source, function_name
+from wattle.catalogue.model import Family
+from wattle.hardware.configs import Config, parse_config
+from wattle.hardware.memory_map import IMAGE_BASE, IMAGE_END
+from wattle.paths import FIRMWARE, LIBRARY
+
+_ID = slice(4, 16)  # see wt_image_header
+_LOADER_SOURCES = ("loader/start.S", "loader/loader.c", "link/link.c")
+_LOADER_LIBRARY = ("support/memory.c", "platform/soc/string.c", "platform/soc/meter.c")
+_IMAGE_SOURCES = ("image/entry.S", "image/request.c", "image/stopwatch.c")
+
+
+@dataclass(frozen=True)
+class Image:
+    contents: bytes  # to be placed at IMAGE_BASE
+    elf: Path
+
+    @property
+    def id(self) -> bytes:
+        return self.contents[_ID]
+
+
+@dataclass(frozen=True)
+class Extras:
+    """C from outside the project. Warnings are errors only if it is `strict`."""
+
+    sources: Sequence[Path] = ()
+    include_dirs: Sequence[Path] = ()
+    flags: Sequence[str] = ()
+    strict: bool = True
+
+    def compiler(self, base: Compiler) -> Compiler:
+        return base.extended([*(WARNINGS if self.strict else ()), *self.flags], self.include_dirs)
+
+
+@dataclass(frozen=True)
+class Footprint:
+    code_bytes: int  # code and constants
+    static_ram_bytes: int
+
+
+NO_EXTRAS = Extras()
+
+
+def dispatch_file(family: Family) -> Path:
+    return folder_of("sources", {"dispatch.c": dispatch_source(family)}) / "dispatch.c"
+
+
+def _link(
+    output: Path, script: Path, objects: Sequence[Path], library: Sequence[Path], *flags: str
+) -> None:
+    symbols = {"WT_IMAGE_BASE": IMAGE_BASE, "WT_IMAGE_END": IMAGE_END}
+    definitions = [f"--defsym={name}={value}" for name, value in symbols.items()]
+    inputs: list[str | Path] = [*objects, "--start-lib", *library, "--end-lib"]
+    tools.run(
+        tools.LINKER, [*definitions, *flags, "-T", script, "--gc-sections", *inputs, "-o", output]
+    )
+
+
+def _link_binary(
+    folder: Path, script: Path, objects: Sequence[Path], library: Sequence[Path], *flags: str
+) -> None:
+    _link(folder / "firmware.elf", script, objects, library, *flags)
+    _link(folder / "firmware.bin", script, objects, library, *flags, "--oformat=binary")
+
+
+def build_loader() -> bytes:
+    compiler = soc_compiler(parse_config("bare")).extended(WARNINGS)
+    sources = [FIRMWARE / name for name in _LOADER_SOURCES]
+    sources += [LIBRARY / name for name in _LOADER_LIBRARY]
+    script = FIRMWARE / "loader" / "loader.ld"
+    folder = cached_folder(
+        "firmware",
+        [Path(__file__), script, *map(compiler.fingerprint, sources)],
+        lambda folder: _link_binary(folder, script, compiler.compile_all(sources), []),
+    )
+    return (folder / "firmware.bin").read_bytes()
+
+
+class ImageBuilder:
+    """Builds images for one configuration."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        self._base = soc_compiler(config)
+        self._compiler = self._base.extended(WARNINGS)
+        self._library = library_sources(config, "soc")
+
+    def build(self, family: Family, extras: Extras = NO_EXTRAS) -> Image:
+        own = [FIRMWARE / name for name in (*_IMAGE_SOURCES, *family.sources)]
+        own.append(dispatch_file(family))
+        script = FIRMWARE / "image" / "image.ld"
+        stack = f"--defsym=WT_STACK_BYTES={-(-family.stack_bytes // 16) * 16}"
+        outside = extras.compiler(self._base)
+
+        def link(folder: Path) -> None:
+            progress.report(f"Building the {family.name} firmware for {self._config.name}")
+            objects = self._compiler.compile_all(own) + outside.compile_all(extras.sources)
+            _link_binary(folder, script, objects, self._compiler.compile_all(self._library), stack)
+
+        fingerprints = [*map(self._compiler.fingerprint, own + self._library)]
+        fingerprints += map(outside.fingerprint, extras.sources)
+        folder = cached_folder("firmware", [Path(__file__), script, stack, *fingerprints], link)
+        contents = bytearray((folder / "firmware.bin").read_bytes())
+        contents += bytes(-len(contents) % 4)
+        contents[_ID] = hashlib.sha256(contents).digest()[: _ID.stop - _ID.start]
+        return Image(bytes(contents), folder / "firmware.elf")
+
+    def footprint(self, family: Family, index: int) -> Footprint:
+        """What one entry of the family's operation table needs from libwattle, linked alone."""
+        from elftools.elf.elffile import ELFFile
+
+        own = [dispatch_file(family), *(FIRMWARE / name for name in family.sources)]
+        with tempfile.TemporaryDirectory() as folder:
+            elf = Path(folder) / "footprint.elf"
+            _link(
+                elf,
+                FIRMWARE / "image" / "footprint.ld",
+                self._compiler.compile_all(own),
+                self._compiler.compile_all(self._library),
+                f"--entry={function_name(index)}",
+                "--unresolved-symbols=ignore-all",  # the request and stopwatch code is left out
+            )
+            with elf.open("rb") as file:
+                sections = ELFFile(file).iter_sections()  # type: ignore[no-untyped-call]
+                sizes = {section.name: section["sh_size"] for section in sections}
+        return Footprint(sizes.get(".text", 0), sizes.get(".data", 0) + sizes.get(".bss", 0))

@@ -1,0 +1,31 @@
+"""Lints the RTL with Verilator and the C with both compilers: `python -m wattle.build.lint`."""
+
+import sys
+
+from wattle import progress
+from wattle.build import tools
+from wattle.build.compiler import WARNINGS, host_compiler, library_sources, soc_compiler
+from wattle.errors import WattleError
+from wattle.hardware.configs import parse_config
+from wattle.paths import RTL
+
+
+def lint() -> None:
+    full, bare = parse_config("full"), parse_config("bare")
+    for core in full.cores:
+        tools.run("verilator", ["--lint-only", "-Wall", "--top-module", core.module, *core.sources])
+    in_cores = {source for core in full.cores for source in core.sources}
+    for source in sorted(set(RTL.rglob("*.sv")) - in_cores):
+        tools.run("verilator", ["--lint-only", "-Wall", f"-I{RTL / 'common'}", source])
+    for config in (full, bare):
+        soc_compiler(config).extended(WARNINGS).compile_all(library_sources(config, "soc"))
+    host = host_compiler(bare, sanitize=True).extended(WARNINGS)
+    host.compile_all(library_sources(bare, "native"))
+
+
+if __name__ == "__main__":
+    try:
+        lint()
+    except WattleError as error:
+        sys.exit(error.message)
+    progress.report("The RTL and the C are clean")

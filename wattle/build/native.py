@@ -1,0 +1,35 @@
+"""Builds an image as a program for the host, over the portable engines."""
+
+from pathlib import Path
+
+from wattle import progress
+from wattle.build import tools
+from wattle.build.cache import cached_folder
+from wattle.build.compiler import WARNINGS, host_compiler, library_sources
+from wattle.build.firmware import NO_EXTRAS, Extras, dispatch_file
+from wattle.catalogue.model import Family
+from wattle.hardware.configs import parse_config
+from wattle.paths import FIRMWARE
+
+_SOURCES = ("native/main.c", "link/link.c", "image/request.c")
+
+
+def build_native(family: Family, sanitize: bool, extras: Extras = NO_EXTRAS) -> Path:
+    bare = parse_config("bare")
+    base = host_compiler(bare, sanitize)
+    compiler, outside = base.extended(WARNINGS), extras.compiler(base)
+    own = [*(FIRMWARE / name for name in (*_SOURCES, *family.sources)), dispatch_file(family)]
+    library = library_sources(bare, "native")
+
+    def link(folder: Path) -> None:
+        progress.report(f"Building the {family.name} firmware for the host")
+        objects = compiler.compile_all(own) + outside.compile_all(extras.sources)
+        archive = folder / "libwattle.a"
+        tools.run("ar", ["qcs", archive, *compiler.compile_all(library)])
+        flags = [*base.flags, "-Wl,--gc-sections,--wrap=main", f"-Wl,-rpath,{tools.prefix()}/lib"]
+        tools.run(base.tool, [*flags, *objects, archive, "-o", folder / "firmware"])
+        archive.unlink()
+
+    fingerprints = [*map(compiler.fingerprint, own + library)]
+    fingerprints += map(outside.fingerprint, extras.sources)
+    return cached_folder("native", [Path(__file__), *fingerprints], link) / "firmware"

@@ -1,0 +1,67 @@
+"""Builds the Verilator model of a configuration, and the memory files that it starts from."""
+
+import shutil
+import struct
+from pathlib import Path
+
+from wattle import progress
+from wattle.build import tools
+from wattle.build.cache import cached_folder, folder_of
+from wattle.build.firmware import build_loader
+from wattle.hardware.configs import Config
+from wattle.hardware.cores import hex_lines, rom_files
+from wattle.hardware.memory_map import IMAGE_BASE
+from wattle.paths import HARNESS, PACKAGE, RTL
+
+RAM_FILE = "wt_ram.hex"
+_FLAGS = (
+    *("--cc", "--exe", "--build", "--top-module", "top", "-O3", "--no-timing"),
+    *("--x-assign", "fast", "--x-initial", "fast", "--no-assert", "--output-split", "0"),
+    # LiteX and VexRiscv give hundreds of warnings; `make lint` checks Wattle's own RTL.
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"),
+)
+
+
+def gateware_ingredients(config: Config) -> list[str | Path]:
+    """All that decides the SoC's Verilog, found without the slow import of LiteX."""
+    python = [path for part in ("gateware", "hardware") for path in (PACKAGE / part).glob("*.py")]
+    rtl = [source for core in config.cores for source in core.sources]
+    events = [repr((core.name, core.dma, list(core.events))) for core in config.cores]
+    return [*sorted(python), RTL / "common" / "wt_ram.sv", *rtl, *events]
+
+
+def build_model(config: Config) -> Path:
+    harness = [HARNESS / "harness.cpp", HARNESS / "harness.vlt"]
+
+    def build(folder: Path) -> None:
+        from wattle.gateware.simulation import write_simulation_soc
+
+        progress.report(f"Building the simulator for {config.name} (once for each version)")
+        work = folder / "work"
+        work.mkdir()
+        # Copied, because Verilator's makefile cannot take a path with a space in it.
+        sources = [*reversed(harness), *write_simulation_soc(config, work)]
+        for source in sources:
+            if source.parent != work:
+                shutil.copy(source, work)
+        names = [source.name for source in sources]
+        tools.run("verilator", [*_FLAGS, "-j", str(tools.jobs()), *names, "-o", "model"], work)
+        (work / "obj_dir" / "model").rename(folder / "model")
+        shutil.rmtree(work)
+
+    ingredients = [*_FLAGS, *harness, *gateware_ingredients(config)]
+    return cached_folder("models", ingredients, build) / "model"
+
+
+def ram_words(image: bytes = b"") -> list[int]:
+    """The loader, and an image behind it."""
+    contents = build_loader().ljust(IMAGE_BASE, b"\0") + image
+    return [word for (word,) in struct.iter_unpack("<I", contents)]
+
+
+def memory_folder(config: Config) -> Path:
+    """The model's working directory, so that new firmware or programs need no new model."""
+    files = {RAM_FILE: hex_lines(ram_words(), 32)}
+    for core in config.cores:
+        files |= rom_files(core)
+    return folder_of("memories", files)

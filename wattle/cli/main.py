@@ -1,0 +1,86 @@
+"""Parses the command line, and is the one place where errors become exit statuses."""
+
+import argparse
+import importlib
+import json
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from wattle import __version__
+from wattle.errors import UsageError, WattleError, unknown_name
+
+# name: (module in wattle.cli, summary). Only the module in use is imported.
+COMMANDS = {
+    "list": ("listing", "schemes, operations, fields and status"),
+    "run": ("run", "one operation on the SoC, or a batch of them"),
+    "bench": ("bench", "accelerated against bare: cycles, energy, stack, code size"),
+    "build": ("build", "a bitstream, or one core alone, with resources and Fmax"),
+    "setup": ("setup", "install the pinned tools"),
+    "doctor": ("doctor", "say which tools are missing"),
+}
+_INTERRUPTED = 130
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError("usage", f"{message} (see `{self.prog} --help`)")
+
+
+def _overview() -> Parser:
+    commands = "\n".join(f"  {name:<11}{summary}" for name, (_, summary) in COMMANDS.items())
+    parser = Parser(
+        prog="wattle",
+        usage="wattle COMMAND [options]",
+        description=f"What cryptography costs, with and without accelerators.\n\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"wattle {__version__}")
+    return parser
+
+
+def _dispatch(argv: list[str]) -> int:
+    # The common flags may also come before the command.
+    name = next((word for word in argv if word in COMMANDS), None)
+    if name is None or not (argv[0] == name or argv[0].startswith("-")):
+        _, rest = _overview().parse_known_args(argv)
+        if words := [word for word in rest if not word.startswith("-")]:
+            raise unknown_name("command", words[0], COMMANDS)
+        raise UsageError("usage", f"give a command: {', '.join(COMMANDS)}")
+    module_name, summary = COMMANDS[name]
+    module = importlib.import_module(f"wattle.cli.{module_name}")
+    parser = Parser(prog=f"wattle {name}", description=summary, allow_abbrev=False)
+    parser.add_argument("--json", action="store_true", help="print only JSON on stdout")
+    module.add_arguments(parser)
+    argv.remove(name)
+    status: int = module.run(parser.parse_intermixed_args(argv))
+    sys.stdout.flush()
+    return status
+
+
+def _report(error: WattleError, as_json: bool) -> int:
+    if as_json:
+        print(json.dumps(error.to_json()))
+    else:
+        print(f"wattle: {error.message} [{error.code}]", file=sys.stderr)
+    return error.exit_status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    as_json = "--json" in words
+    try:
+        return _dispatch(words)
+    except WattleError as error:
+        return _report(error, as_json)
+    except BrokenPipeError:  # the reader has gone, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return _report(
+            WattleError("io_error", str(error)), as_json=as_json and bool(error.filename)
+        )
+    except KeyboardInterrupt:
+        _report(WattleError("interrupted", "interrupted"), as_json)
+        return _INTERRUPTED

@@ -1,0 +1,39 @@
+"""The flags that several commands share."""
+
+import argparse
+
+from wattle.energy.profile import DEFAULT_PROFILE
+from wattle.hardware.configs import NAMED
+from wattle.link.soc import Soc
+
+
+def positive(text: str) -> int:
+    if not text.isascii() or not text.isdigit() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a positive whole number")
+    return int(text)
+
+
+def add_config_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--config",
+        default="full",
+        metavar="NAME",
+        help=f"{', '.join(NAMED)}, or cores separated by commas (default: full)",
+    )
+
+
+def add_soc_options(parser: argparse.ArgumentParser) -> None:
+    add_config_option(parser)
+    parser.add_argument(
+        "--profile",
+        default=DEFAULT_PROFILE,
+        metavar="NAME|FILE",
+        help=f"the energy weights (default: {DEFAULT_PROFILE})",
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="make the randomness repeatable")
+
+
+def open_soc(args: argparse.Namespace, party: int = 0) -> Soc:
+    """The SoC that the flags describe. Parties of one run get different noise from one --seed."""
+    seed = None if args.seed is None else args.seed + (party << 64)
+    return Soc(args.config, args.profile, seed)

@@ -1,0 +1,15 @@
+import argparse
+import json
+
+from wattle.build import tools
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "They go into the user's cache folder, or $WATTLE_CACHE; root is not needed."
+
+
+def run(args: argparse.Namespace) -> int:
+    tools.install()
+    if args.json:
+        print(json.dumps({"prefix": str(tools.prefix()), "tools": tools.PINS}))
+    return 0

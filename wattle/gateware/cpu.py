@@ -1,0 +1,44 @@
+"""VexRiscv with probe outputs for the meter, added to a copy of its installed Verilog."""
+
+import hashlib
+from pathlib import Path
+
+import pythondata_cpu_vexriscv
+
+from wattle.errors import WattleError
+
+_SHA256 = "506a6e6dd161ab96459bf4e08c2388435cb0ffb5f5e591c843b2f042fa4a3eee"
+_PORTS = "module VexRiscv (\n"
+_FIRST_ASSIGNMENT = "  assign lastStageIsFiring ="
+
+# name: (width, expression). The buses come straight from pipeline registers, off the slow paths.
+PROBES = {
+    "retired": (1, "lastStageIsFiring"),
+    "asleep": (1, "CsrPlugin_inWfi"),
+    "multiply": (1, "lastStageIsFiring && writeBack_IS_MUL"),
+    "load_store": (1, "lastStageIsFiring && writeBack_MEMORY_ENABLE"),
+    "instruction": (32, "decode_to_execute_INSTRUCTION"),
+    "operand_a": (32, "decode_to_execute_RS1"),
+    "operand_b": (32, "decode_to_execute_RS2"),
+    "result": (32, "memory_to_writeBack_REGFILE_WRITE_DATA"),
+}
+
+
+def write_probed_cpu(folder: Path) -> Path:
+    installed = Path(pythondata_cpu_vexriscv.data_location) / "VexRiscv_Full.v"
+    original = installed.read_bytes()
+    if hashlib.sha256(original).hexdigest() != _SHA256:
+        raise WattleError(
+            "missing_tool", f"{installed} is not the pinned version of the CPU; run `make setup`"
+        )
+    ports = "".join(
+        f"  output [{bits - 1}:0] probe_{name},\n" for name, (bits, _) in PROBES.items()
+    )
+    wires = "".join(f"  assign probe_{name} = {value};\n" for name, (_, value) in PROBES.items())
+    text = original.decode().replace(_PORTS, _PORTS + ports)
+    text = text.replace(_FIRST_ASSIGNMENT, wires + _FIRST_ASSIGNMENT)
+    # Public signals stop Verilator from optimising the CPU.
+    text = text.replace("/* verilator public */", "")
+    probed = folder / "VexRiscv_Probed.v"
+    probed.write_text(text)
+    return probed

@@ -1,0 +1,187 @@
+"""The Wattle SoC. A board and the simulator differ only in clock, UART pins and noise source."""
+
+import logging
+from pathlib import Path
+from typing import Any, ClassVar
+
+from litex.soc.cores.uart import UART
+from litex.soc.integration.soc import SoCRegion
+from litex.soc.integration.soc_core import SoCCore
+from migen import Cat, ClockSignal, Constant, Instance, Mux, Signal
+
+from wattle.gateware.cores import CoreWrapper, Ram
+from wattle.gateware.cpu import PROBES, write_probed_cpu
+from wattle.gateware.system import System
+from wattle.hardware import memory_map
+from wattle.hardware.configs import Config
+from wattle.hardware.events import FLIP_EVENTS, SLOTS, SYSTEM_EVENTS, event_slots
+from wattle.paths import RTL
+
+BUS_TIMEOUT_CYCLES = 1024
+# The stream from the lattice engine to Keccak: name: (width, whether the lattice engine drives it).
+_KECCAK_STREAM = {
+    "start": (1, True),
+    "mode": (2, True),
+    "in_valid": (1, True),
+    "in_ready": (1, False),
+    "in_data": (64, True),
+    "in_last": (1, True),
+    "in_bytes": (3, True),
+    "out_valid": (1, False),
+    "out_ready": (1, True),
+    "out_data": (64, False),
+}
+
+
+class WattleSoC(SoCCore):
+    """`noise` is the simulator's 32-bit pin; without it the trng core gets a ring oscillator."""
+
+    csr_map: ClassVar[dict[str, int]] = dict(memory_map.CSR_PAGES)
+
+    def __init__(
+        self,
+        platform: Any,
+        config: Config,
+        clock_hz: int,
+        uart_phy: Any,
+        folder: Path,
+        noise: Any | None = None,
+    ) -> None:
+        logging.disable(logging.INFO)  # LiteX narrates every step
+        super().__init__(
+            platform,
+            clock_hz,
+            cpu_variant="full",
+            cpu_reset_address=0,
+            integrated_sram_size=0,
+            bus_bursting=True,
+            bus_timeout=BUS_TIMEOUT_CYCLES,
+            with_uart=False,
+            with_timer=False,
+        )
+        cpu_source = write_probed_cpu(folder)
+        self.cpu.use_external_variant(str(cpu_source))
+        self.rtl_sources = [cpu_source, RTL / "common" / "wt_ram.sv"]
+
+        self.ram = Ram()
+        # LiteX decodes powers of two, and insists that the reset address lies in a region.
+        self.bus.add_slave("ram", self.ram.bus, SoCRegion(origin=0, size=memory_map.RAM_BYTES))
+        self.uart_phy = uart_phy
+        self.uart = UART(uart_phy, rx_fifo_rx_we=True)
+        self.irq.add("uart", 0)
+        self.system = System(config, clock_hz, noise)
+        self.comb += self.cpu.interrupt[memory_map.ALARM_IRQ].eq(self.system.irq)
+
+        self.wrappers = {core.name: CoreWrapper(core) for core in config.cores}
+        for wrapper in self.wrappers.values():
+            self._attach(wrapper)
+        self._connect_keccak_stream()
+        if "trng" in self.wrappers:
+            self._connect_noise(noise)
+        self._connect_meter()
+
+    def _attach(self, wrapper: CoreWrapper) -> None:
+        name = wrapper.core.name
+        self.add_module(name, wrapper)
+        self.rtl_sources += [path for path in wrapper.core.sources if path not in self.rtl_sources]
+        region = SoCRegion(memory_map.core_base(name), memory_map.CORE_WINDOW_BYTES, cached=False)
+        self.bus.add_slave(name, wrapper.bus, region)
+        self.comb += self.cpu.interrupt[memory_map.core_irq(name)].eq(wrapper.irq)
+        if wrapper.core.dma:
+            self.bus.add_master(f"{name}_dma", wrapper.dma)
+            self.comb += wrapper.bus_timeout.eq(self.ctrl.bus_error)
+
+    def _connect_keccak_stream(self) -> None:
+        """An end whose partner is absent sees zeros."""
+        for name, (width, from_lattice) in _KECCAK_STREAM.items():
+            wire = Signal(width, name=f"stream_{name}")
+            for core, stem, drives in (
+                ("ntt", "keccak", from_lattice),
+                ("keccak", "stream", not from_lattice),
+            ):
+                if core in self.wrappers:
+                    way = "o" if drives else "i"
+                    self.wrappers[core].ports[f"{way}_{stem}_{name}_{way}"] = wire
+        if "ntt" in self.wrappers:
+            has_keccak = Instance.PreformattedParam(int("keccak" in self.wrappers))
+            self.wrappers["ntt"].ports["p_HAS_KECCAK"] = has_keccak
+
+    def _connect_noise(self, noise: Any | None) -> None:
+        sample, enable = Signal(), Signal()
+        self.wrappers["trng"].ports |= {"i_noise_i": sample, "o_noise_enable_o": enable}
+        if noise is not None:
+            self.comb += sample.eq(self.system.noise.status[0])
+            return
+        self.rtl_sources.append(RTL / "common" / "wt_ring_oscillator.sv")
+        self.specials += Instance(
+            "wt_ring_oscillator", i_clk_i=ClockSignal(), i_enable_i=enable, o_noise_o=sample
+        )
+
+    def _connect_meter(self) -> None:
+        probe = {name: Signal(width, name=f"probe_{name}") for name, (width, _) in PROBES.items()}
+        self.cpu.cpu_params |= {f"o_probe_{name}": signal for name, signal in probe.items()}
+        # Every slave sees the shared bus's write data; read data reaches every master.
+        ibus, dbus, shared = self.cpu.ibus, self.cpu.dbus, self.ram.bus
+        dma_ack = Cat(0, *(w.dma.ack for w in self.wrappers.values() if w.core.dma)) != 0
+        always = Constant(1, 1)
+        flips = {
+            "flips_instruction": (always, probe["instruction"]),
+            "flips_operand_a": (always, probe["operand_a"]),
+            "flips_operand_b": (always, probe["operand_b"]),
+            "flips_result": (always, probe["result"]),
+            "flips_bus": self._registered(
+                ibus.ack | dbus.ack | dma_ack, Mux(shared.we, shared.dat_w, dbus.dat_r)
+            ),
+        }
+        events = {
+            "cycle": always,
+            "instruction": probe["retired"],
+            "cpu_running": ~probe["asleep"],
+            "cpu_asleep": probe["asleep"],
+            "cpu_multiply": probe["multiply"],
+            "dcache_access": probe["load_store"],
+            "icache_refill": ibus.ack,
+            "cpu_bus_access": dbus.ack,
+            "dma_access": dma_ack,
+            "ram_read": self.ram.read,
+            "ram_write": self.ram.write,
+        }
+        assert (list(flips), list(events)) == (list(FLIP_EVENTS), list(SYSTEM_EVENTS))
+        for name, wrapper in self.wrappers.items():
+            for bit, event in enumerate(wrapper.core.events):
+                events[f"{name}_{event}"] = wrapper.events[bit]
+        by_slot = {event_slots()[name]: signal for name, signal in events.items()}
+        pulses = [by_slot.get(slot, Constant(0, 1)) for slot in range(len(flips), SLOTS)]
+        self.wrappers["meter"].ports |= {
+            "p_BUSES": Instance.PreformattedParam(len(flips)),
+            "p_EVENTS": Instance.PreformattedParam(len(pulses)),
+            "i_bus_valid_i": Cat(valid for valid, _ in flips.values()),
+            "i_bus_words_i": Cat(word for _, word in flips.values()),
+            "i_events_i": self._registered(Cat(*pulses))[0],
+        }
+
+    def _registered(self, *values: Any) -> tuple[Any, ...]:
+        """The values a cycle later, so that the way to the meter is on no slow path."""
+        registers = tuple(Signal(len(value), reset_less=True) for value in values)
+        self.sync += [q.eq(value) for q, value in zip(registers, values, strict=True)]
+        return registers
+
+    def write_verilog(self, folder: Path) -> list[Path]:
+        """Writes top.v, and returns every source that it needs, packages first."""
+        self.finalize()
+        self._check_register_map()
+        top = folder / "top.v"
+        lines = self.platform.get_verilog(self, name="top").main_source.splitlines(keepends=True)
+        # Without LiteX's time stamps, the same design gives the same file.
+        top.write_text("".join(line for line in lines if not line.startswith("//")))
+        return [*self.rtl_sources, top]
+
+    def _check_register_map(self) -> None:
+        """Firmware is built from memory_map, without LiteX, so the two must agree."""
+        placed = {
+            f"{page}_{csr.name}": region.origin + 4 * index
+            for page, region in self.csr.regions.items()
+            for index, csr in enumerate(region.obj)
+        }
+        for name, address in memory_map.csr_addresses().items():
+            assert placed[name] == address, f"LiteX put {name} at {placed[name]:#x}"

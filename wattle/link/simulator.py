@@ -1,0 +1,54 @@
+"""The SoC under Verilator, as a transport; sim/harness/harness.cpp is the other end."""
+
+import hashlib
+import os
+import struct
+import time
+from typing import Literal, get_args
+
+from wattle.build.simulator import build_model, memory_folder
+from wattle.hardware.configs import Config
+from wattle.link.process import Process
+
+Noise = Literal["good", "stuck", "biased"]
+_SLICE_CYCLES = 2_000_000  # between which the simulator notices that its parent is gone
+
+
+class Simulator:
+    """`cycles` and `seconds` add up all the time simulated, the link's included."""
+
+    def __init__(self, config: Config, seed: int | None = None, noise: Noise = "good") -> None:
+        self.process = Process(build_model(config), "simulator", memory_folder(config))
+        self.cycles = 0
+        self.seconds = 0.0
+        state = os.urandom(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
+        self.process.write(b"N" + bytes([get_args(Noise).index(noise)]) + state)
+
+    def write(self, data: bytes) -> None:
+        self.process.write(b"S" + struct.pack("<I", len(data)) + data)
+
+    def read(self, length: int, max_cycles: int) -> bytes:
+        data = b""
+        started = time.perf_counter()
+        while len(data) < length and max_cycles > 0:
+            budget = min(max_cycles, _SLICE_CYCLES)
+            self.process.write(b"R" + struct.pack("<IQ", length - len(data), budget))
+            cycles, received = struct.unpack("<QI", self.process.read(12))
+            data += self.process.read(received)
+            max_cycles -= cycles
+            self.cycles += cycles
+        self.seconds += time.perf_counter() - started
+        return data
+
+    def write_memory(self, address: int, data: bytes) -> None:
+        self.process.write(b"W" + struct.pack("<II", address, len(data)) + data)
+
+    def read_memory(self, address: int, length: int) -> bytes:
+        self.process.write(b"M" + struct.pack("<II", address, length))
+        return self.process.read(length)
+
+    def reset(self) -> None:
+        self.process.write(b"X")
+
+    def close(self) -> None:
+        self.process.close()

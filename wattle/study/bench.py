@@ -1,0 +1,163 @@
+"""The benchmark: runs workloads on the SoC, and checks every output that it times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from statistics import mean
+from typing import Any
+
+from wattle import progress
+from wattle.build import tools
+from wattle.build.compiler import SOC_FLAGS
+from wattle.build.dispatch import entries
+from wattle.catalogue import family_of
+from wattle.catalogue.checks import check_inputs
+from wattle.catalogue.model import Operation, Scheme
+from wattle.errors import WattleError
+from wattle.hardware.memory_map import CLOCK_HZ
+from wattle.link.results import Result
+from wattle.link.soc import Soc
+from wattle.reference import Case, make_case
+
+VERSION = 1
+# At most 100M cycles on `bare` in all.
+HEADLINE = (
+    "x25519:agree",
+    "aes-128-gcm:encrypt",
+    "bch-127-64:decode",
+    "ml-kem-768",
+)
+_SLOPE_BYTES = 1024  # the cost of a byte is measured over this many more
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Job:
+    scheme: Scheme
+    operation: Operation
+    size: int | None
+    cases: Sequence[Case]  # one for each seed
+    longer: Case | None  # the first case again, with _SLOPE_BYTES more
+
+    @property
+    def title(self) -> str:
+        size = "" if self.size is None else f", {self.size} bytes"
+        return f"{self.scheme.name} {self.operation.name}{size}"
+
+    @property
+    def bytes(self) -> int:
+        data = self.cases[0].inputs.get("data")
+        return self.size if self.size is not None else len(data) if isinstance(data, bytes) else 0
+
+
+@dataclass
+class Plan:
+    jobs: list[Job] = field(default_factory=list)
+    skipped: list[Row] = field(default_factory=list)
+
+    def skip(self, scheme: Scheme, operation: Operation, reason: str, config: str = "") -> None:
+        where = {"config": config} if config else {}
+        self.skipped.append(
+            {"scheme": scheme.name, "op": operation.name, **where, "reason": reason}
+        )
+
+
+def _valid_case(scheme: Scheme, operation: Operation, seed: int, size: int | None) -> Case:
+    try:
+        case = make_case(scheme, operation, seed, size)
+    except ValueError as error:  # the reference library's way of refusing a size
+        raise WattleError("invalid_input", f"not defined for {size} bytes ({error})") from error
+    check_inputs(operation, case.inputs)
+    return case
+
+
+def _job(scheme: Scheme, operation: Operation, size: int | None, seeds: range) -> Job:
+    cases = [_valid_case(scheme, operation, seed, size) for seed in seeds]
+    try:
+        longer = None if size is None else _valid_case(scheme, operation, 0, size + _SLOPE_BYTES)
+    except WattleError:
+        longer = None
+    return Job(scheme, operation, size, cases, longer)
+
+
+def plan(
+    operations: Sequence[tuple[Scheme, Operation]], sizes: Sequence[int], seeds: range
+) -> Plan:
+    planned = Plan()
+    for scheme, operation in operations:
+        if scheme.stateful:
+            planned.skip(scheme, operation, "a step of a protocol, which has its own command")
+            continue
+        own_size = operation.bench_bytes
+        for size in sizes if sizes and own_size is not None else [own_size]:
+            try:
+                planned.jobs.append(_job(scheme, operation, size, seeds))
+            except WattleError as error:
+                planned.skip(scheme, operation, error.message)
+    return planned
+
+
+def is_long(job: Job, soc: Soc) -> bool:
+    accelerated = all(core in soc.config.accelerators for core in job.scheme.cores)
+    long_on = job.operation.long_on
+    return "full" in long_on or ("bare" in long_on and not (accelerated and job.scheme.cores))
+
+
+def _checked(soc: Soc, job: Job, case: Case) -> Result:
+    result = soc.run(job.scheme.name, job.operation.name, **case.inputs)
+    if wrong := case.mismatches(result.outputs):
+        message = f"{job.title} on {soc.config_name} gave a wrong {', '.join(wrong)}"
+        raise WattleError("wrong_output", message)
+    return result
+
+
+def measure(soc: Soc, job: Job) -> Row:
+    """One entry of the results: means over the job's seeds."""
+    name, op = job.scheme.name, job.operation.name
+    results = [_checked(soc, job, case) for case in job.cases]
+    first, cycles = results[0], [result.cycles for result in results]
+    family = family_of(job.scheme)
+    index = [entry.key for entry in entries(family)].index((name, op, False))
+    footprint = soc.builder.footprint(family, index)
+    key_setup = per_byte = None
+    if job.operation.key_setup:
+        key_setup = soc.run_key_setup(name, op, **job.cases[0].inputs).cycles
+    if job.longer:
+        per_byte = round((_checked(soc, job, job.longer).cycles - first.cycles) / _SLOPE_BYTES, 2)
+    nanojoules = round(mean(result.nanojoules for result in results), 3)
+    progress.report(f"{soc.config_name}: {job.title}: {round(mean(cycles)):,} cycles")
+    return {
+        "scheme": name,
+        "op": op,
+        "config": soc.config_name,
+        "status": job.scheme.status,
+        "bytes": job.bytes,
+        "runs": len(results),
+        "cycles": round(mean(cycles)),
+        "cycles_min": min(cycles),
+        "cycles_max": max(cycles),
+        "instructions": round(mean(result.instructions for result in results)),
+        "key_setup_cycles": key_setup,
+        "cycles_per_byte": per_byte,
+        "stack_bytes": max(result.stack_bytes for result in results),
+        "code_bytes": footprint.code_bytes,
+        "static_ram_bytes": footprint.static_ram_bytes,
+        "output_bytes": {k: len(v) for k, v in first.outputs.items() if isinstance(v, bytes)},
+        "cores": [core for core in soc.config.accelerators if first.events[f"{core}_busy"]],
+        "energy": {"profile": first.profile, "nanojoules": nanojoules},
+    }
+
+
+def record(rows: Sequence[Row], skipped: Sequence[Row], socs: Sequence[Soc]) -> Row:
+    """What `wattle bench --json` prints."""
+    used = [soc for soc in socs if any(row["config"] == soc.config_name for row in rows)]
+    return {
+        "version": VERSION,
+        "clock_mhz": CLOCK_HZ / 1e6,
+        "compiler": f"clang {tools.PINS['clang']} {next(f for f in SOC_FLAGS if f[:2] == '-O')}",
+        "simulated_cycles_per_second": {
+            soc.config_name: round(soc.simulator.cycles / soc.simulator.seconds) for soc in used
+        },
+        "results": list(rows),
+        "skipped": list(skipped),
+    }
