@@ -38,4 +38,10 @@ wt_status wt_ctr_drbg_reseed(wt_ctr_drbg *drbg, const uint8_t *entropy, size_t e
 wt_status wt_ctr_drbg_generate(wt_ctr_drbg *drbg, uint8_t *out, size_t len,
                                const uint8_t *additional, size_t additional_len);
 
+/* Seeds a generator, serves one request and wipes it. */
+wt_status wt_ctr_drbg_expand(uint8_t *out, size_t len, const uint8_t *entropy, size_t entropy_len,
+                             const uint8_t *nonce, size_t nonce_len, const uint8_t *personalization,
+                             size_t personalization_len, const uint8_t *additional,
+                             size_t additional_len);
+
 #endif

@@ -1,0 +1,28 @@
+/* Turns the engine's block passes into byte streams, for every mode that can be split anywhere.
+ * stream->used counts the bytes of the current block that have gone by. */
+#ifndef WT_SCHEMES_AES_STREAM_H
+#define WT_SCHEMES_AES_STREAM_H
+
+#include "engines/aes/engine.h"
+
+/* How many of len bytes finish the block in progress; none at a block boundary. */
+WT_INLINE size_t wt_aes_stream_head(const wt_aes_stream *stream, size_t len) {
+    size_t room = -stream->used & 15;
+    return len < room ? len : room;
+}
+
+/* Feeds CBC_MAC or GHASH, holding a partial block back. */
+void wt_aes_stream_absorb(wt_aes_session *session, wt_aes_stream *stream, wt_aes_pass pass,
+                          const uint8_t *in, size_t len);
+
+/* Feeds it the block held back, if there is one, padded with zeros. */
+void wt_aes_stream_pad(wt_aes_session *session, wt_aes_stream *stream, wt_aes_pass pass);
+
+/* Applies CTR or CTR32, keeping the unused key stream. */
+void wt_aes_stream_xor(wt_aes_session *session, wt_aes_stream *stream, wt_aes_pass pass,
+                       uint8_t *out, const uint8_t *in, size_t len);
+
+/* Wipes a context whose first member is its key, skipping what the engine has not used. */
+void wt_aes_wipe_context(wt_aes_key *context, size_t size);
+
+#endif

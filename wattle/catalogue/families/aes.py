@@ -1,0 +1,171 @@
+"""AES in every mode, the MACs built on it, and CTR_DRBG."""
+
+from collections.abc import Sequence
+
+from wattle.catalogue.model import (
+    MAX_MESSAGE_BYTES,
+    Bytes,
+    Family,
+    Integer,
+    KeySetup,
+    Operation,
+    Output,
+    Scheme,
+    Status,
+)
+
+_KEY_BITS = (128, 192, 256)
+_WHOLE_BLOCKS = range(0, MAX_MESSAGE_BYTES + 1, 16)
+_SEED_BYTES = 1024
+_SAME_LENGTH = Output("data", "data_len")
+
+
+def _scheme(
+    name: str,
+    summary: str,
+    bits: int,
+    citation: str,
+    header: str,
+    operations: Sequence[Operation],
+    status: Status = "recommended",
+) -> Scheme:
+    return Scheme(
+        name, summary, status, bits, citation, (f"wattle/{header}",), ("aes",), operations
+    )
+
+
+def _cipher_operation(bits: int, mode: str, name: str) -> Operation:
+    suffix = mode if mode == "ctr" else f"{mode}_{name}"
+    iv = () if mode == "ecb" else (Bytes("iv", 16),)
+    data = Bytes("data") if mode == "ctr" else Bytes("data", _WHOLE_BLOCKS, doc="not padded")
+    return Operation(
+        name,
+        inputs=(Bytes("key", bits // 8), *iv, data),
+        outputs=(_SAME_LENGTH,),
+        call=f"wt_aes_{suffix}(out_data, key, key_len, {'iv, ' if iv else ''}data, data_len)",
+        key_setup=KeySetup(
+            "wt_aes_ctx",
+            f"wt_aes_init(&context, WT_AES_{suffix.upper()}, key, key_len, {'iv' if iv else '0'})",
+        ),
+        bench_bytes=1024,
+    )
+
+
+def _cipher(bits: int, mode: str, summary: str, status: Status) -> Scheme:
+    operations = [_cipher_operation(bits, mode, name) for name in ("encrypt", "decrypt")]
+    name = f"aes-{bits}-{mode}"
+    return _scheme(name, summary, bits, "FIPS 197, SP 800-38A", "aes.h", operations, status)
+
+
+def _aead_operations(
+    bits: int, mode: str, iv: Bytes, tag_sizes: Sequence[int], more_to_init: str = ""
+) -> list[Operation]:
+    inputs = (Bytes("key", bits // 8), iv, Bytes("aad", optional=True), Bytes("data"))
+    rest = "key, key_len, iv, iv_len, aad, aad_len, data, data_len"
+    key_setup = KeySetup(
+        f"wt_aes_{mode}_ctx",
+        f"wt_aes_{mode}_init(&context, key, key_len, iv, iv_len{more_to_init})",
+    )
+    return [
+        Operation(
+            "encrypt",
+            inputs=(*inputs, Integer("tag_bytes", tag_sizes, default=16)),
+            outputs=(_SAME_LENGTH, Output("tag", "tag_bytes")),
+            call=f"wt_aes_{mode}_encrypt(out_data, out_tag, tag_bytes, {rest})",
+            key_setup=key_setup,
+            bench_bytes=1024,
+        ),
+        Operation(
+            "decrypt",
+            inputs=(*inputs, Bytes("tag", tag_sizes)),
+            outputs=(_SAME_LENGTH,),
+            call=f"wt_aes_{mode}_decrypt(out_data, tag, tag_len, {rest})",
+            key_setup=key_setup,
+            bench_bytes=1024,
+            errors={"WT_ERR_AUTH": "the tag does not match the key, iv, aad and data"},
+        ),
+    ]
+
+
+def _gcm(bits: int) -> Scheme:
+    iv = Bytes("iv", range(1, MAX_MESSAGE_BYTES + 1), doc="never repeated; usually 12 bytes")
+    operations = _aead_operations(bits, "gcm", iv, (4, 8, 12, 13, 14, 15, 16))
+    summary = "Authenticated encryption: counter mode with GHASH"
+    return _scheme(f"aes-{bits}-gcm", summary, bits, "SP 800-38D", "aes_gcm.h", operations)
+
+
+def _ccm(bits: int) -> Scheme:
+    iv = Bytes("iv", range(7, 14), doc="never repeated")
+    operations = _aead_operations(bits, "ccm", iv, range(4, 17, 2), ", aad_len, data_len, 16")
+    summary = "Authenticated encryption: counter mode with CBC-MAC"
+    return _scheme(f"aes-{bits}-ccm", summary, bits, "SP 800-38C", "aes_ccm.h", operations)
+
+
+def _mac_operation(prefix: str, key_bytes: int, key: str) -> Operation:
+    return Operation(
+        "mac",
+        inputs=(Bytes("key", key_bytes), Bytes("data")),
+        outputs=(Output("tag", 16),),
+        call=f"{prefix}(out_tag, {key}, data, data_len)",
+        key_setup=KeySetup(f"{prefix}_ctx", f"{prefix}_init(&context, {key})"),
+        bench_bytes=64,
+    )
+
+
+def _cmac(bits: int) -> Scheme:
+    operations = [_mac_operation("wt_aes_cmac", bits // 8, "key, key_len")]
+    summary = "Message authentication with chained AES"
+    return _scheme(f"aes-{bits}-cmac", summary, bits, "SP 800-38B", "aes_mac.h", operations)
+
+
+_LIGHTMAC = _scheme(
+    "lightmac",
+    "Message authentication with two AES-128 keys and an 8-byte counter",
+    128,
+    "Luykx, Preneel, Tischhauser and Yasuda, FSE 2016",
+    "aes_mac.h",
+    [_mac_operation("wt_lightmac", 32, "key")],
+)
+
+_SEED = "entropy, entropy_len, nonce, nonce_len, personalization, personalization_len"
+_CTR_DRBG = _scheme(
+    "ctr-drbg",
+    "Deterministic random bits from AES-256: seeding and one request",
+    256,
+    "SP 800-90A",
+    "ctr_drbg.h",
+    [
+        Operation(
+            "generate",
+            inputs=(
+                Bytes("entropy", range(32, _SEED_BYTES + 1)),
+                Bytes("nonce", range(_SEED_BYTES + 1), optional=True),
+                Bytes("personalization", range(_SEED_BYTES + 1), optional=True),
+                Bytes("additional", range(_SEED_BYTES + 1), optional=True),
+                Integer("length", range(MAX_MESSAGE_BYTES + 1), default=32, doc="bytes to make"),
+            ),
+            outputs=(Output("data", "length"),),
+            call=f"wt_ctr_drbg_expand(out_data, length, {_SEED}, additional, additional_len)",
+            key_setup=KeySetup("wt_ctr_drbg", f"wt_ctr_drbg_init(&context, {_SEED})"),
+            bench_bytes=32,
+            errors={"WT_ERR_LENGTH": "entropy and nonce must have 48 bytes or more between them"},
+        )
+    ],
+)
+
+_CIPHER_MODES: tuple[tuple[str, str, Status], ...] = (
+    ("ecb", "The bare block cipher; equal blocks encrypt alike", "legacy"),
+    ("cbc", "Cipher block chaining, without authentication", "legacy"),
+    ("ctr", "Counter mode, without authentication", "recommended"),
+)
+
+FAMILY = Family(
+    "aes",
+    3072,
+    (
+        *(_cipher(bits, *mode) for mode in _CIPHER_MODES for bits in _KEY_BITS),
+        *(make(bits) for make in (_gcm, _ccm, _cmac) for bits in _KEY_BITS),
+        _LIGHTMAC,
+        _CTR_DRBG,
+    ),
+)
