@@ -1,0 +1,14 @@
+/* The state that ChaCha20 and Salsa20 share. Its members are private. */
+#ifndef WATTLE_KEYSTREAM_H
+#define WATTLE_KEYSTREAM_H
+
+#include <stdint.h>
+
+typedef struct {
+    uint32_t input[16];  /* constants, key, nonce and the next block's number */
+    uint32_t block[16];  /* the latest block of keystream */
+    uint32_t unused;     /* bytes at the end of block that no data has met yet */
+    uint64_t bytes_left; /* before the block counter would wrap */
+} wt_keystream;
+
+#endif

@@ -1,0 +1,28 @@
+/* Poly1305 (RFC 8439). Constant-time.
+ *
+ * A key authenticates ONE message: two tags under one key let anyone forge a third.
+ * Compare tags with wt_equal. */
+#ifndef WATTLE_POLY1305_H
+#define WATTLE_POLY1305_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "wattle/status.h"
+
+typedef struct {
+    uint32_t r[4];   /* the clamped evaluation point */
+    uint32_t pad[4]; /* added to the result */
+    uint32_t sum[5];
+    uint32_t buffer[4];
+    uint32_t buffered; /* bytes, below 16 */
+} wt_poly1305_ctx;
+
+wt_status wt_poly1305(uint8_t tag[16], const uint8_t key[32], const uint8_t *data, size_t len);
+
+wt_status wt_poly1305_init(wt_poly1305_ctx *ctx, const uint8_t key[32]);
+wt_status wt_poly1305_update(wt_poly1305_ctx *ctx, const uint8_t *data, size_t len);
+/* Writes the tag and wipes the context. */
+wt_status wt_poly1305_final(wt_poly1305_ctx *ctx, uint8_t tag[16]);
+
+#endif

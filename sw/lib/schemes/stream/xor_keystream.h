@@ -1,0 +1,26 @@
+/* Turns a generator of 64-byte blocks into a stream cipher that takes any split of its input. */
+#ifndef WATTLE_SCHEMES_STREAM_XOR_KEYSTREAM_H
+#define WATTLE_SCHEMES_STREAM_XOR_KEYSTREAM_H
+
+#include "support/bytes.h"
+#include "wattle/keystream.h"
+#include "wattle/status.h"
+
+/* Fills stream->block from stream->input, then steps the counter. */
+typedef void wt_keystream_generator(wt_keystream *stream);
+
+/* The block is the permuted state plus the input. */
+WT_INLINE void wt_keystream_finish_block(wt_keystream *stream, const uint32_t permuted[16]) {
+    /* Read the input afresh: a compiler that kept it from before the rounds would spill the key
+     * to the stack. */
+    __asm__ volatile("" ::: "memory");
+#pragma GCC unroll 16
+    for (unsigned i = 0; i < 16; i++) {
+        stream->block[i] = permuted[i] + stream->input[i];
+    }
+}
+
+wt_status wt_keystream_xor(wt_keystream *stream, wt_keystream_generator *generate, uint8_t *out,
+                           const uint8_t *in, size_t len);
+
+#endif

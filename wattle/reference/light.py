@@ -1,0 +1,61 @@
+"""Ascon from PyCryptodome. No library has Chaskey, so it is modelled from its specification."""
+
+import struct
+from random import Random
+
+from Crypto.Cipher import Ascon
+
+from wattle.catalogue.model import Scheme
+from wattle.reference import Case, workload
+from wattle.reference.ciphers import both_directions
+
+_WORD = 0xFFFFFFFF
+
+
+def _rotate(word: int, bits: int) -> int:
+    return (word << bits | word >> 32 - bits) & _WORD
+
+
+def _permute(state: int) -> int:
+    a, b, c, d = struct.unpack("<4I", state.to_bytes(16, "little"))
+    for _ in range(12):
+        a = a + b & _WORD
+        b = _rotate(b, 5) ^ a
+        a = _rotate(a, 16)
+        c = c + d & _WORD
+        d = _rotate(d, 8) ^ c
+        a = a + d & _WORD
+        d = _rotate(d, 13) ^ a
+        c = c + b & _WORD
+        b = _rotate(b, 7) ^ c
+        c = _rotate(c, 16)
+    return int.from_bytes(struct.pack("<4I", a, b, c, d), "little")
+
+
+def _double(value: int) -> int:
+    return value << 1 ^ (value >> 127) * (1 << 128 | 0x87)
+
+
+def chaskey_tag(key: bytes, data: bytes) -> bytes:
+    state = int.from_bytes(key, "little")
+    subkey = _double(state)
+    if not data or len(data) % 16:
+        data += b"\x01"
+        subkey = _double(subkey)
+    *blocks, last = (int.from_bytes(data[i : i + 16], "little") for i in range(0, len(data), 16))
+    for block in blocks:
+        state = _permute(state ^ block)
+    return (_permute(state ^ last ^ subkey) ^ subkey).to_bytes(16, "little")
+
+
+@workload("chaskey", "mac")
+def chaskey(scheme: Scheme, rng: Random, size: int) -> Case:
+    key, data = rng.randbytes(16), rng.randbytes(size)
+    return Case({"key": key, "data": data}, {"tag": chaskey_tag(key, data)})
+
+
+@both_directions("ascon-aead128")
+def ascon(scheme: Scheme, rng: Random, size: int) -> Case:
+    key, iv, data = rng.randbytes(16), rng.randbytes(16), rng.randbytes(size)
+    encrypted, tag = Ascon.new(key, nonce=iv).encrypt_and_digest(data)
+    return Case({"key": key, "iv": iv, "data": data}, {"data": encrypted, "tag": tag})
