@@ -1,0 +1,56 @@
+/* Arithmetic modulo a group's order. */
+#include "engines/field/engine.h"
+#include "engines/field/portable/montgomery.h"
+#include "engines/field/scrub.h"
+
+#define SCALAR_STACK 512
+
+static WT_OWN_FRAME void mul_add(wt_ec_scalar *out, const wt_ec_order *order, const wt_ec_scalar *a,
+                                 const wt_ec_scalar *b, const wt_ec_scalar *c) {
+    /* R is 2^256 whatever the order's size, since the operands may be that wide. */
+    wt_montgomery ring;
+    uint32_t r_squared[WT_EC_WORDS];
+    wt_montgomery_init(&ring, r_squared, order->n.words, WT_EC_WORDS, order->bits - 1u);
+
+    uint32_t product[WT_EC_WORDS];
+    wt_montgomery_mul(product, a->words, r_squared, &ring);
+    wt_montgomery_mul(product, product, b->words, &ring);
+    wt_montgomery_mul(out->words, c->words, order->wrap.words, &ring);
+    wt_montgomery_add(out->words, product, &ring);
+}
+
+wt_status wt_field_engine_scalar_mul_add(wt_ec_scalar *out, const wt_ec_order *order,
+                                         const wt_ec_scalar *a, const wt_ec_scalar *b,
+                                         const wt_ec_scalar *c) {
+    mul_add(out, order, a, b, c);
+    wt_scrub_stack(SCALAR_STACK);
+    return WT_OK;
+}
+
+/* a^(n - 2), by Fermat's little theorem. */
+static WT_OWN_FRAME void invert(wt_ec_scalar *out, const wt_ec_order *order,
+                                const wt_ec_scalar *a) {
+    wt_montgomery ring;
+    uint32_t r_squared[WT_EC_WORDS];
+    wt_montgomery_init(&ring, r_squared, order->n.words, wt_words_for(order->bytes),
+                       order->bits - 1u);
+
+    /* No order's low word is below 2, so nothing is borrowed. */
+    wt_ec_scalar power = order->n;
+    power.words[0] -= 2;
+    uint8_t exponent[WT_EC_MAX_BYTES];
+    wt_words_to_be(exponent, order->bytes, power.words);
+
+    uint32_t base[WT_EC_WORDS];
+    wt_montgomery_mul(base, a->words, r_squared, &ring);
+    wt_montgomery_pow(power.words, base, WT_NUMBER(exponent, order->bytes), &ring);
+    wt_montgomery_leave(power.words, base, &ring);
+    *out = power;
+}
+
+wt_status wt_field_engine_scalar_invert(wt_ec_scalar *out, const wt_ec_order *order,
+                                        const wt_ec_scalar *a) {
+    invert(out, order, a);
+    wt_scrub_stack(SCALAR_STACK);
+    return WT_OK;
+}
