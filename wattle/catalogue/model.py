@@ -11,7 +11,7 @@ An operation's `call` is the C expression that the stopwatch times; it gives a `
 Every buffer is word-aligned.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -102,6 +102,11 @@ class Scheme:
     # Its operations are steps that keep a session in the image between requests, so they have no
     # workloads of their own.
     stateful: bool = False
+    # Whether a request's own parameters, such as a short modulus, make it benchmark-only.
+    is_weak: Callable[[Mapping[str, object]], bool] | None = None
+
+    def status_of(self, inputs: Mapping[str, object]) -> Status:
+        return "benchmark-only" if self.is_weak and self.is_weak(inputs) else self.status
 
     def operation(self, name: str) -> Operation:
         for operation in self.operations:

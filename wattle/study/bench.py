@@ -130,7 +130,7 @@ def measure(soc: Soc, job: Job) -> Row:
         "scheme": name,
         "op": op,
         "config": soc.config_name,
-        "status": job.scheme.status,
+        "status": job.scheme.status_of(job.cases[0].inputs),
         "bytes": job.bytes,
         "runs": len(results),
         "cycles": round(mean(cycles)),

@@ -1,0 +1,96 @@
+"""What the public-key tests share: vector files, and the C calls that the catalogue leaves out."""
+
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from wattle.catalogue.families.field import number
+from wattle.catalogue.model import Bytes, Family, Integer, Operation, Output, Scheme
+from wattle.errors import WattleError
+from wattle.link.native import Native
+from wattle.reference.weierstrass import CURVES
+
+ACCELERATED = "field,sha256"
+PROBE_HEADER = str(Path(__file__).with_name("probe.h"))
+
+
+@contextmanager
+def refused(code, words=""):
+    with pytest.raises(WattleError, match=words or None) as caught:
+        yield
+    assert caught.value.code == code
+
+
+def sample(device, cases, count):
+    """Every case for the native build, and an even spread of `count` for the simulator."""
+    cases = list(cases)
+    assert cases
+    return cases if isinstance(device, Native) else cases[:: -(-len(cases) // count)]
+
+
+def records(path, last):
+    """The `name = value` lines so far, each time that `last` is set. "[" holds the section."""
+    record = {}
+    for line in map(str.strip, path.read_text().splitlines()):
+        if line.startswith("["):
+            record["["] = line.strip("[]")
+        elif "=" in line and not line.startswith("#"):
+            name, _, value = map(str.strip, line.partition("="))
+            record[name] = value
+            if name == last:
+                yield dict(record)
+
+
+def big_endian(value, width=0):
+    """A number, or its hex digits, in at least `width` bytes."""
+    value = int(value, 16) if isinstance(value, str) else int(value)
+    return value.to_bytes(max(width, (value.bit_length() + 7) // 8))
+
+
+def _probe(name, call, *fields, size=512):
+    inputs = [Integer(field[1:]) if field[0] == "#" else Bytes(field) for field in fields]
+    return Operation(name, inputs, [Output("value", size)], call)
+
+
+_OUT = "out_value, &out_value_len, probe_curve(curve)"
+_PROBES = Scheme(
+    *("probe", "", "benchmark-only", None, "", [PROBE_HEADER], []),
+    operations=[
+        _probe("add", f"probe_add({_OUT}, a, a_len, b, b_len)", "#curve", "a", "b"),
+        _probe("mul", f"probe_mul({_OUT}, k, k_len, p, p_len)", "#curve", "k", "p"),
+        _probe("reduce", f"probe_reduce({_OUT}, a, a_len)", "#curve", "a"),
+        _probe("mul_add", f"probe_mul_add({_OUT}, a, b, c)", "#curve", "a", "b", "c"),
+        _probe(
+            "verify_digest",
+            "wt_ecdsa_verify_digest(probe_curve(curve), q, q_len, z, z_len, rs, rs_len)",
+            *("#curve", "q", "z", "rs"),
+            size=0,
+        ),
+        _probe(
+            "product",
+            f"wt_field_product(out_value, {number('a')}, {number('b')})",
+            *("a", "b"),
+            size="a_len + b_len",
+        ),
+        _probe(
+            "exp_public",
+            f"wt_field_exp_public(out_value, {number('m')}, {number('a')}, {number('e')})",
+            *("m", "a", "e"),
+            size="m_len",
+        ),
+        _probe(
+            "prime",
+            "wt_field_generate_prime(out_value, out_value + len, len, e)",
+            *("#len", "#e"),
+            size="2 * len",
+        ),
+    ],
+)
+_FAMILY = Family("pubkey-probe", 8192, [_PROBES])
+
+
+def probe(device, op, **inputs):
+    if "curve" in inputs:
+        inputs["curve"] = list(CURVES).index(inputs["curve"])
+    return device.run_in(_FAMILY, _PROBES, op, inputs).outputs["value"]

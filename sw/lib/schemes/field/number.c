@@ -1,0 +1,45 @@
+#include "schemes/field/number.h"
+
+wt_number wt_number_trim(wt_number number) {
+    while (number.len > 0 && number.bytes[0] == 0) {
+        number.bytes++;
+        number.len--;
+    }
+    return number;
+}
+
+bool wt_number_fit(wt_number *number, size_t len) {
+    if (number->len <= len) {
+        return true;
+    }
+    size_t excess = number->len - len;
+    uint32_t any = 0;
+    for (size_t i = 0; i < excess; i++) {
+        any |= number->bytes[i];
+    }
+    if (any != 0) {
+        return false;
+    }
+    *number = WT_NUMBER(number->bytes + excess, len);
+    return true;
+}
+
+bool wt_number_is_modulus(wt_number trimmed) {
+    if (trimmed.len == 0 || trimmed.len > WT_FIELD_MAX_BYTES) {
+        return false;
+    }
+    uint8_t last = trimmed.bytes[trimmed.len - 1];
+    return (last & 1) != 0 && (trimmed.len > 1 || last >= 3);
+}
+
+bool wt_number_less(wt_number a, wt_number b) {
+    size_t padding = b.len - a.len;
+    int32_t borrow = 0;
+    _Pragma("GCC unroll 4") for (size_t i = a.len; i-- > 0;) {
+        borrow = (a.bytes[i] - b.bytes[padding + i] + borrow) >> 8;
+    }
+    for (size_t i = padding; i-- > 0;) {
+        borrow = (borrow - b.bytes[i]) >> 8;
+    }
+    return borrow & 1;
+}

@@ -1,0 +1,42 @@
+#include "wattle/ecdh.h"
+
+#include "engines/field/engine.h"
+#include "engines/field/words.h"
+#include "wattle/memory.h"
+
+wt_status wt_ecdh_keygen(uint8_t *secret, uint8_t *public_key, const wt_curve *curve,
+                         const uint8_t *chosen, size_t chosen_len) {
+    wt_ec_scalar k;
+    wt_ec_point point;
+    wt_status status = chosen == NULL ? wt_ec_scalar_random(&k, curve)
+                                      : wt_ec_scalar_decode(&k, curve, chosen, chosen_len);
+    if (status == WT_OK) {
+        status = wt_field_engine_ec_mul_base(&point, curve, &k);
+    }
+    if (status == WT_OK) {
+        wt_ec_scalar_encode(secret, curve, &k);
+        wt_ec_point_encode(public_key, curve, &point);
+    }
+    wt_wipe(&k, sizeof k);
+    return status;
+}
+
+wt_status wt_ecdh_agree(uint8_t *shared, const wt_curve *curve, const uint8_t *secret,
+                        size_t secret_len, const uint8_t *peer, size_t peer_len) {
+    struct {
+        wt_ec_scalar k;
+        wt_ec_point point;
+    } secrets;
+    wt_status status = wt_ec_scalar_decode(&secrets.k, curve, secret, secret_len);
+    if (status == WT_OK) {
+        status = wt_ec_point_decode(&secrets.point, curve, peer, peer_len);
+    }
+    if (status == WT_OK) {
+        status = wt_field_engine_ec_mul(&secrets.point, curve, &secrets.k, &secrets.point);
+    }
+    if (status == WT_OK) {
+        wt_words_to_be(shared, curve->field_bytes, secrets.point.x);
+    }
+    wt_wipe(&secrets, sizeof secrets);
+    return status;
+}

@@ -1,0 +1,59 @@
+#include "engines/field/engine.h"
+#include "engines/field/words.h"
+#include "schemes/weierstrass/scalar.h"
+
+enum { PREFIX_EVEN_Y = 2, PREFIX_ODD_Y = 3, PREFIX_UNCOMPRESSED = 4 };
+
+static bool read_coordinate(uint32_t out[WT_EC_WORDS], const wt_curve *curve,
+                            const uint8_t *bytes) {
+    wt_words_from_be(out, WT_EC_WORDS, bytes, curve->field_bytes);
+    return wt_words_less(out, curve->p, WT_EC_WORDS);
+}
+
+/* SEC 1, 2.3.4 and 3.2.2.1. The cofactor is 1, so a point on the curve is in the group. */
+wt_status wt_ec_point_decode(wt_ec_point *point, const wt_curve *curve, const uint8_t *bytes,
+                             size_t len) {
+    size_t width = curve->field_bytes;
+    if (len == 1 + 2 * width && bytes[0] == PREFIX_UNCOMPRESSED) {
+        if (read_coordinate(point->x, curve, bytes + 1) &&
+            read_coordinate(point->y, curve, bytes + 1 + width)) {
+            return wt_field_engine_ec_check(curve, point);
+        }
+    } else if (len == 1 + width && (bytes[0] == PREFIX_EVEN_Y || bytes[0] == PREFIX_ODD_Y)) {
+        if (read_coordinate(point->x, curve, bytes + 1)) {
+            return wt_field_engine_ec_decompress(point, curve, bytes[0] & 1u);
+        }
+    }
+    return WT_ERR_POINT;
+}
+
+void wt_ec_point_encode(uint8_t *bytes, const wt_curve *curve, const wt_ec_point *point) {
+    bytes[0] = PREFIX_UNCOMPRESSED;
+    wt_words_to_be(bytes + 1, curve->field_bytes, point->x);
+    wt_words_to_be(bytes + 1 + curve->field_bytes, curve->field_bytes, point->y);
+}
+
+void wt_ec_point_compress(uint8_t *bytes, const wt_curve *curve, const wt_ec_point *point) {
+    bytes[0] = (uint8_t)(PREFIX_EVEN_Y | (point->y[0] & 1));
+    wt_words_to_be(bytes + 1, curve->field_bytes, point->x);
+}
+
+wt_status wt_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
+                    const wt_ec_point *point) {
+    if (!wt_ec_scalar_in_range(k, &curve->order)) {
+        return WT_ERR_SCALAR;
+    }
+    return wt_field_engine_ec_mul(out, curve, k, point);
+}
+
+wt_status wt_ec_mul_base(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k) {
+    if (!wt_ec_scalar_in_range(k, &curve->order)) {
+        return WT_ERR_SCALAR;
+    }
+    return wt_field_engine_ec_mul_base(out, curve, k);
+}
+
+wt_status wt_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,
+                    const wt_ec_point *b) {
+    return wt_field_engine_ec_add(out, curve, a, b);
+}
