@@ -2,11 +2,13 @@ import argparse
 import json
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from wattle.catalogue import find_scheme
 from wattle.cli.options import add_soc_options, open_soc
 from wattle.cli.requests import parse_line, parse_words
 from wattle.errors import UsageError, WattleError
+from wattle.keys import Inputs, run_with_keys
 from wattle.link.results import Result
 from wattle.link.soc import Soc
 
@@ -18,6 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("op", nargs="?", metavar="OP")
     parser.add_argument(
         "fields", nargs="*", metavar="FIELD=HEX", help="an input; FIELD=@FILE reads raw bytes"
+    )
+    parser.add_argument(
+        "--key",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE",
+        help="take key fields from a file, such as OpenSSL's PEM or DER; repeat it for a peer's",
     )
     parser.add_argument("--batch", action="store_true", help="JSON lines from stdin to stdout")
     add_soc_options(parser)
@@ -49,8 +59,7 @@ def _run_batch(soc: Soc) -> int:
     return status
 
 
-def _print_result(result: Result) -> None:
-    status = find_scheme(result.scheme).status
+def _print_result(result: Result, status: str) -> None:
     print(f"{result.scheme} {result.op} on {result.config} ({status})")
     for name, value in result.to_json()["outputs"].items():
         print(f"{name}: {value}")
@@ -63,7 +72,7 @@ def _print_result(result: Result) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.batch:
-        if args.scheme:
+        if args.scheme or args.key:
             raise UsageError("usage", "--batch takes its requests from stdin, not from arguments")
         with open_soc(args) as soc:
             return _run_batch(soc)
@@ -73,11 +82,20 @@ def run(args: argparse.Namespace) -> int:
     if not args.op:
         names = ", ".join(operation.name for operation in scheme.operations)
         raise UsageError("usage", f"give an operation of {scheme.name}: {names}")
-    inputs = parse_words(scheme.operation(args.op), args.fields)
-    with open_soc(args) as soc:
-        result = soc.run(scheme.name, args.op, **inputs)
+    operation = scheme.operation(args.op)
+    inputs = parse_words(operation, args.fields)
+    status = scheme.status
+
+    def execute(complete: Inputs) -> Result:
+        nonlocal status
+        with open_soc(args) as soc:
+            result = soc.run(scheme.name, args.op, **complete)
+        status = scheme.status_of(complete)
+        return result
+
+    result = run_with_keys(args.key, scheme, operation, inputs, execute)
     if args.json:
         print(json.dumps(result.to_json()))
     else:
-        _print_result(result)
+        _print_result(result, status)
     return 0
