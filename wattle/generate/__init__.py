@@ -6,6 +6,8 @@ from pathlib import Path
 
 from wattle.energy import simple_profile
 from wattle.energy.profile import PROFILES
+from wattle.field_asm.build import program_header
+from wattle.field_asm.combs import combs_source
 from wattle.generate import figures, registers, soc_header
 from wattle.hardware.cores import core_names, load_core
 from wattle.paths import DOCS, LIBRARY, ROOT, RTL
@@ -21,6 +23,8 @@ def generated_files() -> dict[Path, str]:
     """What each generated file, and each page with generated tables, should hold."""
     files = {LIBRARY / "support" / "soc.h": soc_header.text()}
     files[PROFILES / f"{simple_profile.NAME}.json"] = simple_profile.text()
+    files[LIBRARY / "engines" / "field" / "program.h"] = program_header()
+    files[LIBRARY / "engines" / "field" / "driver" / "combs.c"] = combs_source()
     for core in map(load_core, core_names()):
         files[RTL / core.name / f"{core.module}_regs_pkg.sv"] = registers.package(core)
         files[LIBRARY / "engines" / core.name / "regs.h"] = registers.header(core)

@@ -1,0 +1,13 @@
+"""The field engine's programs. `python -m wattle.field_asm` lists what they assemble to."""
+
+from wattle.field_asm.code import Code
+
+from . import curve25519, groups, layout, montgomery, numbers, weierstrass
+
+
+def assemble() -> Code:
+    code = Code(layout.SCRATCH)
+    # `numbers` goes first: a wipe ends by running the routine at address 0.
+    for program in (numbers, montgomery, groups, curve25519, weierstrass):
+        program.write(code)
+    return code

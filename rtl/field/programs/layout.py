@@ -1,0 +1,54 @@
+"""What each index register and each part of the register file is for."""
+
+from wattle.field_asm import isa
+from wattle.field_asm.isa import Word
+
+MAX_WORDS = 16  # of a number
+
+# Index registers. The first three point at a routine's operands.
+RESULT, A, B = 1, 2, 3
+CURSOR = 4
+ENTRY = 5  # the table entry or ladder point that the scalar's bits select
+STRIDE = 6  # words in a group element
+SQUARE = 7  # the routine that squares or doubles a group element
+ROUNDS, STEPS, COUNT = 8, 9, 10
+WINDOW = 11
+WORDS = 12  # words in the modulus
+MULTIPLY = 13  # the routine that multiplies or adds two group elements
+ROUTINE = isa.ROUTINE
+BIT = isa.BIT
+
+# A wipe takes as long as the highest address used, so the short jobs stay low.
+SINK = Word("sink", 0)
+INVERSE = Word("constants", 1)  # -1 / MODULUS modulo 2^272
+CURVE_A = Word("constants", 2)
+CURVE_B = Word("constants", 3)  # 3b, or 2d on the Edwards curve
+STATE = Word("operands", 4)  # 12 words that single-word routines keep across their loops
+MODULUS = Word("constants", 16)
+SCRATCH = Word("scratch", 32).span(80)
+ROW = Word("row", 112)  # two numbers: a Montgomery product so far, or a result being given out
+VARIABLES = 144  # seven numbers, the driver's to use
+TABLE = 256  # up to 256 words of group elements
+
+AT_RESULT, AT_A, AT_B = (Word("operands", 0, pointer) for pointer in (RESULT, A, B))
+
+DRIVER_INDEXES = {
+    "RESULT": RESULT,
+    "A": A,
+    "B": B,
+    "STRIDE": STRIDE,
+    "SQUARE": SQUARE,
+    "ROUNDS": ROUNDS,
+    "COUNT": COUNT,
+    "WINDOW": WINDOW,
+    "WORDS": WORDS,
+    "MULTIPLY": MULTIPLY,
+    "BIT": BIT,
+}
+DRIVER_PLACES = {
+    "CURVE_A": CURVE_A.offset,
+    "CURVE_B": CURVE_B.offset,
+    "MODULUS": MODULUS.offset,
+    "VARIABLES": VARIABLES,
+    "TABLE": TABLE,
+}

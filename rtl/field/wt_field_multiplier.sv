@@ -1,0 +1,187 @@
+// Multiplies two balanced words in four passes of 16 x 4 limbs, one 18 x 18 multiplier a pair.
+//
+// Takes a_i and b_i when mode_i is not MUL_NONE, at most every fourth cycle. Seven cycles later
+// low_o and top_o hold the two words of the product, until the next product's first pass lands
+// (one cycle, at full rate). One cycle after that high_o holds the high word, for four cycles or
+// more. Limbs of the outputs are raw: the adder takes their carries out.
+`default_nettype none
+
+module wt_field_multiplier (
+  input  wire                               clk_i,
+  input  wire                               rst_i,
+  input  wire  [1:0]                        mode_i,
+  input  wire  [wt_field_pkg::WORD-1:0]     a_i,
+  input  wire  [wt_field_pkg::WORD-1:0]     b_i,
+  output logic [wt_field_pkg::RAW_WORD-1:0] low_o,
+  output logic [wt_field_pkg::RAW_WORD-1:0] top_o,
+  output logic [wt_field_pkg::RAW_WORD-1:0] high_o,
+  output logic                              active_o
+);
+  localparam int RADIX = wt_field_pkg::RADIX;
+  localparam int LIMB = wt_field_pkg::LIMB;
+  localparam int LIMBS = wt_field_pkg::LIMBS;
+  localparam int WORD = wt_field_pkg::WORD;
+  localparam int RAW = wt_field_pkg::RAW_LIMB;
+  localparam int RAW_WORD = wt_field_pkg::RAW_WORD;
+  localparam int ROWS = 4;  // limbs of b in one pass
+  localparam int COLUMNS = LIMBS + ROWS - 1;
+  localparam int PRODUCT = 34;  // balanced limbs give |product| < 1.07 * 2^32
+  localparam int COLUMN = PRODUCT + 2;
+  localparam int DIGIT = ROWS * RAW;
+  // A limb of the sum stays below 15 * 2^17: five passes add under 2.1 * 2^17 each, and the four
+  // terms of P-256 under 1.1 * 2^17 each.
+  localparam int SUM = RAW_WORD + DIGIT;
+
+  logic [WORD-1:0] a_q;
+  logic [WORD-1:0] b_q;
+  logic [SUM-1:0] sum_q;
+  logic [DIGIT-1:0] quotient_q;  // the sum's low digit under MUL_P256, else zero
+  logic [RAW_WORD-DIGIT-1:0] retired_q;  // the three digits already shifted out of the sum
+
+  // Bit n of age_q: operands were taken n + 1 cycles ago.
+  logic [6:0] age_q;
+  logic [1:0] mode_q;
+  logic multiply_q;
+  logic gather_q;
+  logic accumulate_q;
+  logic restart_q;
+  logic p256_q;
+
+  wire start = mode_i != wt_field_pkg::MUL_NONE;
+
+  always_ff @(posedge clk_i) begin
+    age_q <= {age_q[5:0], start};
+    multiply_q <= start || age_q[2:0] != '0;
+    gather_q <= multiply_q;
+    accumulate_q <= gather_q;
+    restart_q <= age_q[1] && mode_q != wt_field_pkg::MUL_CHAIN;
+    if (start) mode_q <= mode_i;
+    if (age_q[1]) p256_q <= mode_q == wt_field_pkg::MUL_P256;
+    if (rst_i) age_q <= '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    if (start) begin
+      a_q <= a_i;
+      b_q <= b_i;
+    end else if (multiply_q) begin
+      b_q[WORD-ROWS*LIMB-1:0] <= b_q[WORD-1:ROWS*LIMB];
+    end
+  end
+
+  function automatic logic [PRODUCT-1:0] limb_product(input logic signed [LIMB-1:0] a,
+                                                      input logic signed [LIMB-1:0] b);
+    limb_product = PRODUCT'(a) * PRODUCT'(b);
+  endfunction
+
+  // a + b as one carry chain. The extra low bit stops synthesis from merging a run of sums into a
+  // carry-save tree, which on an FPGA is twice the size.
+  function automatic logic signed [COLUMN-1:0] plus(input logic signed [COLUMN-1:0] a,
+                                                    input logic signed [COLUMN-1:0] b);
+    plus = COLUMN'(($signed({a, 1'b0}) + $signed({b, 1'b0})) >> 1);
+  endfunction
+
+  function automatic logic [COLUMN-1:0] column_sum(input logic [ROWS*PRODUCT-1:0] products);
+    logic signed [PRODUCT:0] lower;
+    logic signed [PRODUCT:0] upper;
+    lower = (PRODUCT + 1)'(plus(COLUMN'($signed(products[0+:PRODUCT])),
+                                COLUMN'($signed(products[PRODUCT+:PRODUCT]))));
+    upper = (PRODUCT + 1)'(plus(COLUMN'($signed(products[2*PRODUCT+:PRODUCT])),
+                                COLUMN'($signed(products[3*PRODUCT+:PRODUCT]))));
+    column_sum = COLUMN'(lower) + COLUMN'(upper);
+  endfunction
+
+  logic [COLUMNS*COLUMN-1:0] columns_q;
+
+  for (genvar column = 0; column < COLUMNS; column++) begin : g_column
+    logic [ROWS*PRODUCT-1:0] products_q;
+
+    for (genvar row = 0; row < ROWS; row++) begin : g_row
+      if (column >= row && column - row < LIMBS) begin : g_product
+        always_ff @(posedge clk_i) begin
+          if (multiply_q) begin
+            products_q[row*PRODUCT+:PRODUCT] <=
+                limb_product(a_q[(column-row)*LIMB+:LIMB], b_q[row*LIMB+:LIMB]);
+          end
+        end
+      end else begin : g_corner
+        always_ff @(posedge clk_i) products_q[row*PRODUCT+:PRODUCT] <= '0;
+      end
+    end
+
+    always_ff @(posedge clk_i) begin
+      if (gather_q) columns_q[column*COLUMN+:COLUMN] <= column_sum(products_q);
+    end
+  end
+
+  // Limb `limb` of quotient * 2^power: the low part of one quotient limb plus the high part of the
+  // one below it.
+  function automatic logic [RADIX+1:0] scaled(input logic [DIGIT-1:0] quotient, input int power,
+                                              input int limb);
+    logic [RADIX-1:0] low;
+    logic signed [RAW-1:0] high;
+    int place;
+    place = limb - power / RADIX;
+    low = '0;
+    high = '0;
+    if (place >= 0 && place < ROWS) low = quotient[(place&3)*RAW+:RADIX] << (power % RADIX);
+    if (place > 0 && place <= ROWS) high = quotient[((place-1)&3)*RAW+:RAW];
+    high = high >>> (RADIX - power % RADIX);
+    scaled = (RADIX + 2)'(plus(COLUMN'(low), COLUMN'(high)));
+  endfunction
+
+  // The sum divided by 2^68. P-256's prime is -1 modulo 2^68, so its Montgomery quotient is the low
+  // digit itself, and (p + 1) / 2^68 = 2^188 - 2^156 + 2^124 + 2^28 takes shifts and adds only.
+  function automatic logic [RAW_WORD-1:0] shifted(input logic [RAW_WORD-1:0] upper,
+                                                  input logic [DIGIT-1:0] quotient);
+    logic signed [RADIX+1:0] positive;
+    logic signed [RADIX+1:0] negative;
+    logic signed [RADIX+2:0] terms;
+    for (int limb = 0; limb < LIMBS; limb++) begin
+      // Of the three positive terms, those at 2^28 and 2^124 share no limb, and those at 2^124 and
+      // 2^188 share one.
+      positive = limb < 7 ? scaled(quotient, 28, limb) : scaled(quotient, 124, limb);
+      if (limb >= 11) positive = scaled(quotient, 188, limb) + positive;
+      negative = scaled(quotient, 156, limb);
+      terms = (RADIX + 3)'(positive) - (RADIX + 3)'(negative);
+      shifted[limb*RAW+:RAW] = RAW'(plus(COLUMN'($signed(upper[limb*RAW+:RAW])), COLUMN'(terms)));
+    end
+  endfunction
+
+  // Splits each column at the radix and adds the pieces to the limbs where they belong.
+  function automatic logic [SUM-1:0] accumulated(input logic [RAW_WORD-1:0] base,
+                                                 input logic [COLUMNS*COLUMN-1:0] columns);
+    logic [(COLUMNS+2)*COLUMN-1:0] padded;
+    logic [SUM-1:0] bases;
+    logic [COLUMN-RADIX-1:0] high;
+    logic [COLUMN-RADIX:0] pieces;
+    padded = {COLUMN'(0), columns, COLUMN'(0)};
+    bases = SUM'(base);
+    for (int limb = 0; limb <= COLUMNS; limb++) begin
+      high = padded[limb*COLUMN+RADIX+:COLUMN-RADIX];
+      pieces = {high[COLUMN-RADIX-1], high} + {3'b0, padded[(limb+1)*COLUMN+:RADIX]};
+      accumulated[limb*RAW+:RAW] = bases[limb*RAW+:RAW] + {{2{pieces[COLUMN-RADIX]}}, pieces};
+    end
+  endfunction
+
+  always_ff @(posedge clk_i) begin : accumulate
+    logic [RAW_WORD-1:0] base;
+    logic [SUM-1:0] sum;
+    if (accumulate_q || age_q[6]) begin
+      base = shifted(sum_q[SUM-1:DIGIT], quotient_q);
+      sum = accumulated(restart_q ? '0 : base, columns_q);
+      if (age_q[6]) high_o <= base;
+      if (accumulate_q) begin
+        sum_q <= sum;
+        quotient_q <= p256_q ? sum[DIGIT-1:0] : '0;
+        retired_q <= {sum_q[DIGIT-1:0], retired_q[RAW_WORD-DIGIT-1:DIGIT]};
+      end
+    end
+  end
+
+  assign low_o = {sum_q[DIGIT-1:0], retired_q};
+  assign top_o = sum_q[SUM-1:DIGIT];
+  assign active_o = multiply_q;
+endmodule
+
+`default_nettype wire

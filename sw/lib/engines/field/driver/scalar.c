@@ -1,0 +1,34 @@
+/* Scalars modulo a group's order. */
+#include "engines/field/driver/unit.h"
+
+enum { A = WT_FIELD_X, B, C };
+
+wt_status wt_field_engine_scalar_mul_add(wt_ec_scalar *out, const wt_ec_order *order,
+                                         const wt_ec_scalar *a, const wt_ec_scalar *b,
+                                         const wt_ec_scalar *c) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    wt_field_use_256(&unit, order->n.words);
+    wt_field_put_256(&unit, A, a->words);
+    wt_field_put_256(&unit, B, b->words);
+    wt_field_put_256(&unit, C, c->words);
+    wt_field_enter(&unit, A, A);
+    wt_field_multiply(&unit, A, A, B);
+    wt_field_add(&unit, A, A, C);
+    /* The round trip reduces a sum that may be far above a short order. */
+    wt_field_enter(&unit, A, A);
+    wt_field_leave(&unit, A, A);
+    wt_field_get_256(&unit, out->words, A);
+    return wt_field_close(&unit);
+}
+
+wt_status wt_field_engine_scalar_invert(wt_ec_scalar *out, const wt_ec_order *order,
+                                        const wt_ec_scalar *a) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    wt_field_use_256(&unit, order->n.words);
+    wt_field_put_256(&unit, A, a->words);
+    wt_field_enter(&unit, A, A);
+    wt_field_invert_256(&unit, B, A, order->n.words, order->bits);
+    wt_field_leave(&unit, B, B);
+    wt_field_get_256(&unit, out->words, B);
+    return wt_field_close(&unit);
+}

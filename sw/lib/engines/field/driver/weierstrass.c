@@ -1,0 +1,214 @@
+/* Short Weierstrass curves. In the core a point is X, Y, Z in Montgomery form. */
+#include "engines/field/driver/combs.h"
+#include "engines/field/driver/unit.h"
+
+#define POINT_WORDS 3u
+#define P224_NON_SQUARE 11u
+
+enum { P = WT_FIELD_X, Q = WT_FIELD_Y };
+enum { RIGHT_SIDE = WT_FIELD_Z, ROOT, UNITY_ROOT, DEFECT, SPARE };
+
+static const wt_field_group any_curve = {POINT_WORDS, WT_FIELD_DO_CURVE_ADD, WT_FIELD_DO_CURVE_ADD};
+static const wt_field_group p256 = {POINT_WORDS, WT_FIELD_DO_P256_ADD, WT_FIELD_DO_P256_DOUBLE};
+
+static void put_entered(wt_field_unit *unit, uint32_t place, const uint32_t value[WT_EC_WORDS]) {
+    wt_field_put_256(unit, place, value);
+    wt_field_enter(unit, place, place);
+}
+
+static void triple(wt_field_unit *unit, uint32_t result, uint32_t a) {
+    wt_field_add(unit, result, a, a);
+    wt_field_add(unit, result, result, a);
+}
+
+/* Loads the curve's constants, and puts the point at infinity in the table's first entry. */
+static const wt_field_group *use_curve(wt_field_unit *unit, const wt_curve *curve) {
+    wt_field_use_256(unit, curve->p);
+    put_entered(unit, SPARE, curve->b);
+    triple(unit, WT_FIELD_AT_CURVE_B, SPARE);
+
+    uint32_t zero = WT_FIELD_AT_TABLE, one = zero + 1;
+    wt_field_clear(unit, zero, POINT_WORDS);
+    wt_field_leave(unit, one, WT_FIELD_R_SQUARED);
+    triple(unit, SPARE, curve->order.id == WT_GROUP_SECP256K1 ? zero : one);
+    wt_field_subtract(unit, WT_FIELD_AT_CURVE_A, zero, SPARE);
+    return curve->order.id == WT_GROUP_P256 ? &p256 : &any_curve;
+}
+
+static void put_point(wt_field_unit *unit, uint32_t place, const wt_ec_point *point) {
+    put_entered(unit, place, point->x);
+    put_entered(unit, place + 1, point->y);
+    wt_field_leave(unit, place + 2, WT_FIELD_R_SQUARED);
+}
+
+/* Reads P, and closes the unit. */
+static wt_status finish(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve) {
+    if (curve->order.id == WT_GROUP_P256) {
+        wt_field_run_long(unit, WT_FIELD_DO_P256_INVERT, SPARE, P + 2, 0);
+    } else {
+        wt_field_invert_256(unit, SPARE, P + 2, curve->p, 8 * curve->field_bytes);
+    }
+    wt_field_leave(unit, SPARE, SPARE);
+    wt_field_multiply(unit, P, P, SPARE);
+    wt_field_multiply(unit, P + 1, P + 1, SPARE);
+    wt_field_get_256(unit, out->x, P);
+    wt_field_get_256(unit, out->y, P + 1);
+    return wt_field_close(unit);
+}
+
+static bool vanishes(wt_field_unit *unit, uint32_t place) {
+    wt_field_leave(unit, SPARE, place);
+    return wt_field_is_zero(unit, SPARE);
+}
+
+static bool differ(wt_field_unit *unit, uint32_t a, uint32_t b) {
+    wt_field_subtract(unit, SPARE, a, b);
+    return !vanishes(unit, SPARE);
+}
+
+/* Reads the sum of P and Q, which are public, and closes the unit. */
+static wt_status finish_sum(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve,
+                            const wt_field_group *group) {
+    wt_field_run(unit, group->multiply, P, P, Q);
+    if (vanishes(unit, P + 2)) {
+        wt_field_fail(unit, WT_ERR_POINT);
+        return wt_field_close(unit);
+    }
+    return finish(unit, out, curve);
+}
+
+static void multiply_point(wt_field_unit *unit, const wt_field_group *group, uint32_t result,
+                           const wt_curve *curve, const wt_ec_scalar *k, const wt_ec_point *point) {
+    put_point(unit, wt_field_entry(group, 1), point);
+    wt_field_put_scalar(k->words);
+    wt_field_windows(unit, group, result, curve->order.bits, WT_FIELD_WINDOW);
+}
+
+static void multiply_base(wt_field_unit *unit, const wt_field_group *group, uint32_t result,
+                          const wt_curve *curve, const wt_ec_scalar *k) {
+    const wt_field_comb_points *comb = &wt_field_combs[curve->order.id];
+    for (uint32_t tooth = 0; tooth < WT_FIELD_TEETH; tooth++) {
+        put_point(unit, wt_field_entry(group, 1u << tooth), &comb->teeth[tooth]);
+    }
+    wt_field_put_scalar(k->words);
+    wt_field_comb(unit, group, result, comb->spacing);
+}
+
+wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
+                                 const wt_ec_point *point) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    multiply_point(&unit, use_curve(&unit, curve), P, curve, k, point);
+    return finish(&unit, out, curve);
+}
+
+wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
+                                      const wt_ec_scalar *k) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    multiply_base(&unit, use_curve(&unit, curve), P, curve, k);
+    return finish(&unit, out, curve);
+}
+
+wt_status wt_field_engine_ec_double_mul(wt_ec_point *out, const wt_curve *curve,
+                                        const wt_ec_scalar *u, const wt_ec_scalar *v,
+                                        const wt_ec_point *point) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    const wt_field_group *group = use_curve(&unit, curve);
+    multiply_base(&unit, group, P, curve, u);
+    multiply_point(&unit, group, Q, curve, v, point);
+    return finish_sum(&unit, out, curve, group);
+}
+
+wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,
+                                 const wt_ec_point *b) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    const wt_field_group *group = use_curve(&unit, curve);
+    put_point(&unit, P, a);
+    put_point(&unit, Q, b);
+    return finish_sum(&unit, out, curve, group);
+}
+
+/* RIGHT_SIDE = x^3 + ax + b */
+static void evaluate(wt_field_unit *unit, const wt_curve *curve, const uint32_t x[WT_EC_WORDS]) {
+    use_curve(unit, curve);
+    put_entered(unit, P, x);
+    put_entered(unit, SPARE, curve->b);
+    wt_field_multiply(unit, RIGHT_SIDE, P, P);
+    wt_field_add(unit, RIGHT_SIDE, RIGHT_SIDE, WT_FIELD_AT_CURVE_A);
+    wt_field_multiply(unit, RIGHT_SIDE, RIGHT_SIDE, P);
+    wt_field_add(unit, RIGHT_SIDE, RIGHT_SIDE, SPARE);
+}
+
+static void require_root(wt_field_unit *unit) {
+    wt_field_multiply(unit, SPARE, ROOT, ROOT);
+    if (differ(unit, SPARE, RIGHT_SIDE)) {
+        wt_field_fail(unit, WT_ERR_POINT);
+    }
+}
+
+wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    evaluate(&unit, curve, point->x);
+    put_entered(&unit, ROOT, point->y);
+    require_root(&unit);
+    return wt_field_close(&unit);
+}
+
+static void shift_right(uint32_t out[WT_EC_WORDS], const uint32_t in[WT_EC_WORDS], uint32_t bits) {
+    memset(out, 0, 4 * WT_EC_WORDS);
+    for (uint32_t at = 0; at + bits / 32 < WT_EC_WORDS; at++) {
+        uint32_t from = at + bits / 32;
+        uint32_t above = from + 1 < WT_EC_WORDS ? in[from + 1] : 0;
+        out[at] = in[from] >> bits % 32 | above << 1 << (31 - bits % 32);
+    }
+}
+
+/* Tonelli and Shanks, for p - 1 = 2^twos * odd. ROOT^2 = RIGHT_SIDE * DEFECT throughout, and each
+ * round halves the order that DEFECT can have. Only P-224's prime has more than one two. */
+static void square_root(wt_field_unit *unit, const wt_curve *curve) {
+    uint32_t twos = 1;
+    while (!(curve->p[twos / 32] >> twos % 32 & 1)) {
+        twos++;
+    }
+    uint32_t exponent[WT_EC_WORDS];
+    uint32_t bits = 8 * curve->field_bytes - twos;
+    shift_right(exponent, curve->p, twos + 1);
+    wt_field_power_256(unit, DEFECT, RIGHT_SIDE, exponent, bits);
+    wt_field_multiply(unit, ROOT, DEFECT, RIGHT_SIDE);
+    if (twos == 1) {
+        return;
+    }
+    wt_field_multiply(unit, DEFECT, DEFECT, ROOT);
+    put_entered(unit, SPARE, (const uint32_t[WT_EC_WORDS]){P224_NON_SQUARE});
+    shift_right(exponent, curve->p, twos);
+    wt_field_power_256(unit, UNITY_ROOT, SPARE, exponent, bits);
+    WT_FIELD_SET(SQUARE, unit->square);
+    while (--twos != 0) {
+        wt_field_copy(unit, SPARE, DEFECT, 1);
+        if (twos > 1) {
+            WT_FIELD_SET(ROUNDS, twos - 1);
+            wt_field_run(unit, WT_FIELD_DO_SQUARE_TIMES, SPARE, SPARE, SPARE);
+        }
+        bool corrects = differ(unit, SPARE, WT_FIELD_AT_TABLE + 1); /* infinity's Y is one */
+        if (corrects) {
+            wt_field_multiply(unit, ROOT, ROOT, UNITY_ROOT);
+        }
+        wt_field_multiply(unit, UNITY_ROOT, UNITY_ROOT, UNITY_ROOT);
+        if (corrects) {
+            wt_field_multiply(unit, DEFECT, DEFECT, UNITY_ROOT);
+        }
+    }
+}
+
+wt_status wt_field_engine_ec_decompress(wt_ec_point *point, const wt_curve *curve, uint32_t odd) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    evaluate(&unit, curve, point->x);
+    square_root(&unit, curve);
+    require_root(&unit);
+    wt_field_leave(&unit, ROOT, ROOT);
+    wt_field_get_256(&unit, point->y, ROOT);
+    if ((point->y[0] & 1) != odd) {
+        wt_field_subtract(&unit, ROOT, WT_FIELD_AT_TABLE, ROOT); /* infinity's X is zero */
+        wt_field_get_256(&unit, point->y, ROOT);
+    }
+    return wt_field_close(&unit);
+}

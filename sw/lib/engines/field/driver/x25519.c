@@ -1,0 +1,36 @@
+/* X25519 is a single routine, so this file needs nothing of the rest of the driver's code. */
+#include "engines/field/driver/unit.h"
+
+#define MAX_CYCLES 50000u
+#define LAST (WT_EC_WORDS - 1)
+
+wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[32],
+                                       const uint8_t u[32]) {
+    (void)job;
+    /* The ladder wants k ^ k >> 1: whether each bit differs from the one above it. */
+    uint32_t above = 0;
+    uint32_t keep = 0x7FFFFFFFu;
+#pragma GCC unroll 1
+    for (int at = LAST; at >= 0; at--) {
+        uint32_t k = (wt_load32_le(scalar + 4 * at) & keep) | (~keep >> 1);
+        k &= ~(7u * (at == 0));
+        wt_field_write(WT_FIELD_SCALAR + 4 * (uint32_t)at, k ^ (k >> 1 | above << 31));
+        wt_field_write(WT_FIELD_INPUT + 4 * (uint32_t)at, wt_load32_le(u + 4 * at) & keep);
+        above = k;
+        keep = 0xFFFFFFFFu;
+    }
+    wt_field_write(WT_FIELD_INPUT + 4 * WT_EC_WORDS, 0);
+    wt_field_write(WT_CORE_COMMAND, WT_FIELD_DO_X25519);
+    return WT_OK;
+}
+
+wt_status wt_field_engine_x25519_finish(uint8_t out[32], wt_x25519_job *job) {
+    (void)job;
+    wt_status status = wt_core_wait(WT_FIELD_BASE, WT_FIELD_IRQ, MAX_CYCLES);
+#pragma GCC unroll 1
+    for (uint32_t at = 0; at < 32; at += 4) {
+        wt_store32_le(out + at, wt_core_read(WT_FIELD_BASE, WT_FIELD_OUTPUT + at));
+    }
+    wt_core_wipe(WT_FIELD_BASE);
+    return status;
+}

@@ -1,0 +1,142 @@
+/* Generated from rtl/field/programs by `make generate`. */
+#ifndef WT_ENGINES_FIELD_PROGRAM_H
+#define WT_ENGINES_FIELD_PROGRAM_H
+
+/* Index registers */
+#define WT_FIELD_NUMBER_OF_RESULT 1u
+#define WT_FIELD_NUMBER_OF_A 2u
+#define WT_FIELD_NUMBER_OF_B 3u
+#define WT_FIELD_NUMBER_OF_STRIDE 6u
+#define WT_FIELD_NUMBER_OF_SQUARE 7u
+#define WT_FIELD_NUMBER_OF_ROUNDS 8u
+#define WT_FIELD_NUMBER_OF_COUNT 10u
+#define WT_FIELD_NUMBER_OF_WINDOW 11u
+#define WT_FIELD_NUMBER_OF_WORDS 12u
+#define WT_FIELD_NUMBER_OF_MULTIPLY 13u
+#define WT_FIELD_NUMBER_OF_BIT 15u
+
+/* Places in the register file */
+#define WT_FIELD_AT_CURVE_A 2u
+#define WT_FIELD_AT_CURVE_B 3u
+#define WT_FIELD_AT_MODULUS 16u
+#define WT_FIELD_AT_VARIABLES 144u
+#define WT_FIELD_AT_TABLE 256u
+
+/* Zeroes the pipeline's registers. */
+#define WT_FIELD_DO_FLUSH 0u
+
+/* RESULT[0] = INPUT, the lowest word of a number. */
+#define WT_FIELD_DO_TAKE 4u
+
+/* The word above the one just taken = INPUT. */
+#define WT_FIELD_DO_TAKE_NEXT 6u
+
+/* Zeroes COUNT words at RESULT. */
+#define WT_FIELD_DO_CLEAR 9u
+
+/* RESULT[0] = 1. */
+#define WT_FIELD_DO_ONE 13u
+
+/* Copies COUNT words from A to RESULT. */
+#define WT_FIELD_DO_COPY 15u
+
+/* RESULT = A + B, in WORDS words. */
+#define WT_FIELD_DO_ADD 20u
+
+/* RESULT = A - B, in WORDS words. */
+#define WT_FIELD_DO_SUBTRACT 28u
+
+/* RESULT += A * B[0], cut to COUNT words. */
+#define WT_FIELD_DO_ADD_PRODUCT 36u
+
+/* OUTPUT = the next word, from the lowest, of what reduce left. */
+#define WT_FIELD_DO_GIVE 45u
+
+/* Readies A mod MODULUS for give. Needs |A| < MODULUS. */
+#define WT_FIELD_DO_REDUCE 52u
+
+/* Derives the constant that the products need from MODULUS. */
+#define WT_FIELD_DO_PREPARE 70u
+
+/* RESULT = A * B / R in one word. */
+#define WT_FIELD_DO_MULTIPLY_1 79u
+
+/* RESULT = A to the low ROUNDS scalar bits. B holds R mod MODULUS. */
+#define WT_FIELD_DO_POWER_1 88u
+
+/* RESULT = A * B / R in 2 words. */
+#define WT_FIELD_DO_MULTIPLY_2 116u
+
+/* RESULT = A * B / R in 3 words. */
+#define WT_FIELD_DO_MULTIPLY_3 140u
+
+/* RESULT = A * B / R in 4 words. */
+#define WT_FIELD_DO_MULTIPLY_4 186u
+
+/* RESULT = A * B / R in 6 words. */
+#define WT_FIELD_DO_MULTIPLY_6 263u
+
+/* RESULT = A * B / R in 8 words. */
+#define WT_FIELD_DO_MULTIPLY_8 306u
+
+/* RESULT = A * B / R in 12 words. */
+#define WT_FIELD_DO_MULTIPLY_12 361u
+
+/* RESULT = A * B / R in 16 words. */
+#define WT_FIELD_DO_MULTIPLY_16 440u
+
+/* RESULT = A * A / R in 4 words. */
+#define WT_FIELD_DO_SQUARE_4 543u
+
+/* RESULT = A * A / R in 8 words. */
+#define WT_FIELD_DO_SQUARE_8 614u
+
+/* Extends TABLE's entries 0 and 1 by ROUNDS further powers. */
+#define WT_FIELD_DO_TABULATE 853u
+
+/* Squares RESULT, which must equal A and B, ROUNDS times. */
+#define WT_FIELD_DO_SQUARE_TIMES 863u
+
+/* Works ROUNDS digits of WINDOW bits, from BIT down, into RESULT, which must equal A. */
+#define WT_FIELD_DO_WINDOWS 870u
+
+/* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
+#define WT_FIELD_DO_COMB 886u
+
+/* MODULUS = 2^255 - 19, of one word. */
+#define WT_FIELD_DO_PREPARE_25519 910u
+
+/* Part of the inversion and of the square root. */
+#define WT_FIELD_DO_POWER_25519 922u
+
+/* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
+#define WT_FIELD_DO_X25519 993u
+
+/* RESULT = A * B modulo 2^255 - 19. */
+#define WT_FIELD_DO_MULTIPLY_25519 1053u
+
+/* RESULT = A + B. CURVE_B holds 2d. */
+#define WT_FIELD_DO_EDWARDS_ADD 1056u
+
+/* RESULT = 2A. */
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1083u
+
+/* RESULT = the x and y of A. */
+#define WT_FIELD_DO_EDWARDS_AFFINE 1105u
+
+/* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
+#define WT_FIELD_DO_EDWARDS_ROOT 1120u
+
+/* RESULT = A + B on any curve. */
+#define WT_FIELD_DO_CURVE_ADD 1153u
+
+/* RESULT = A + B on P-256. */
+#define WT_FIELD_DO_P256_ADD 1303u
+
+/* RESULT = 2A on P-256. */
+#define WT_FIELD_DO_P256_DOUBLE 1347u
+
+/* RESULT = 1 / A modulo P-256's prime, or zero for zero. */
+#define WT_FIELD_DO_P256_INVERT 1382u
+
+#endif

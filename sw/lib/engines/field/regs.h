@@ -1,0 +1,34 @@
+/* Generated from rtl/field/core.toml by `make generate`.
+ * Offsets are in bytes; field values are already shifted. */
+#ifndef WT_FIELD_REGS_H
+#define WT_FIELD_REGS_H
+
+#define WT_FIELD_ID_VALUE 0x464c4401u
+#define WT_FIELD_ERROR_NONE 0u
+#define WT_FIELD_ERROR_BUSY 1u
+#define WT_FIELD_ERROR_COMMAND 2u
+#define WT_FIELD_ERROR_BUS 3u
+#define WT_FIELD_ID 0x0000u
+#define WT_FIELD_STATUS 0x0004u
+#define WT_FIELD_STATUS_BUSY_LSB 0
+#define WT_FIELD_STATUS_BUSY_MASK 0x1u
+#define WT_FIELD_STATUS_DONE_LSB 1
+#define WT_FIELD_STATUS_DONE_MASK 0x2u
+#define WT_FIELD_STATUS_ERROR_LSB 4
+#define WT_FIELD_STATUS_ERROR_MASK 0xf0u
+#define WT_FIELD_CONTROL 0x0008u
+#define WT_FIELD_CONTROL_WIPE_LSB 0
+#define WT_FIELD_CONTROL_WIPE_MASK 0x1u
+#define WT_FIELD_COMMAND 0x000cu
+#define WT_FIELD_COMMAND_ENTRY_LSB 0
+#define WT_FIELD_COMMAND_ENTRY_MASK 0x7ffu
+#define WT_FIELD_INDEX 0x0040u
+#define WT_FIELD_INDEX_WORDS 16u
+#define WT_FIELD_INPUT 0x0080u
+#define WT_FIELD_INPUT_WORDS 9u
+#define WT_FIELD_OUTPUT 0x00c0u
+#define WT_FIELD_OUTPUT_WORDS 9u
+#define WT_FIELD_SCALAR 0x0800u
+#define WT_FIELD_SCALAR_WORDS 512u
+
+#endif

@@ -1,0 +1,1 @@
+"""The field engine's assembler. Its sources are in rtl/field/programs; see docs/cores/field.md."""
