@@ -95,19 +95,43 @@ run_message(uint8_t *out, uint8_t *new_tag, size_t tag_len, const uint8_t *key, 
     return wt_aes_engine_close(&session);
 }
 
-wt_status wt_aes_gcm_encrypt(uint8_t *out, uint8_t *tag, size_t tag_len, const uint8_t *key,
-                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
-                             size_t aad_len, const uint8_t *in, size_t len) {
+__attribute__((noinline)) static wt_status
+encrypt(uint8_t *out, uint8_t *tag, size_t tag_len, const uint8_t *key, size_t key_len,
+        const uint8_t *iv, size_t iv_len, const uint8_t *aad, size_t aad_len, const uint8_t *in,
+        size_t len) {
     if (!wt_aes_is_key_length(key_len) || !is_tag_length(tag_len)) {
         return WT_ERR_LENGTH;
     }
 #if WT_HAS_AES
     if (__builtin_expect(wt_aes_gcm_fits_core(iv_len, aad_len, len), 1)) {
         wt_aes_gcm_begin(key, key_len, iv, aad, aad_len);
-        return wt_aes_gcm_seal(out, tag, tag_len, in, len, aad_len);
+        if (WT_AES_RARELY(!wt_aes_gcm_is_short(aad_len, len))) {
+            return wt_aes_gcm_seal_long(out, tag, tag_len, in, len, aad_len);
+        }
+        return wt_aes_gcm_seal(out, tag, tag_len, in, len, aad_len, true);
     }
 #endif
     return run_message(out, tag, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len, NULL);
+}
+
+/* On a cache line, so that its time does not move with the code before it. */
+__attribute__((aligned(32)))
+wt_status wt_aes_gcm_encrypt(uint8_t *out, uint8_t *tag, size_t tag_len, const uint8_t *key,
+                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
+                             size_t aad_len, const uint8_t *in, size_t len) {
+#if WT_HAS_AES
+    /* A short packet's time goes into fetching code, so the commonest kind gets a straight line. */
+    uintptr_t low_bits = (uintptr_t)out | (uintptr_t)tag | (uintptr_t)key | (uintptr_t)iv | len;
+    if (__builtin_expect(key_len == 16 && iv_len == 12 && tag_len == 16 && low_bits % 4 == 0 &&
+                             wt_aes_gcm_is_short(aad_len, len),
+                         1)) {
+        wt_aes_gcm_begin(__builtin_assume_aligned(key, 4), 16, __builtin_assume_aligned(iv, 4), aad,
+                         aad_len);
+        return wt_aes_gcm_seal(__builtin_assume_aligned(out, 4), __builtin_assume_aligned(tag, 4),
+                               16, in, len & ~3u, aad_len, true);
+    }
+#endif
+    return encrypt(out, tag, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len);
 }
 
 wt_status wt_aes_gcm_decrypt(uint8_t *out, const uint8_t *tag, size_t tag_len, const uint8_t *key,
@@ -119,7 +143,10 @@ wt_status wt_aes_gcm_decrypt(uint8_t *out, const uint8_t *tag, size_t tag_len, c
 #if WT_HAS_AES
     if (__builtin_expect(wt_aes_gcm_fits_core(iv_len, aad_len, len), 1)) {
         wt_aes_gcm_begin(key, key_len, iv, aad, aad_len);
-        return wt_aes_gcm_open(out, tag, tag_len, in, len, aad_len);
+        if (WT_AES_RARELY(!wt_aes_gcm_is_short(aad_len, len))) {
+            return wt_aes_gcm_open_long(out, tag, tag_len, in, len, aad_len);
+        }
+        return wt_aes_gcm_open(out, tag, tag_len, in, len, aad_len, true);
     }
 #endif
     return run_message(out, NULL, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len, tag);

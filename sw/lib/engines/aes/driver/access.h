@@ -16,34 +16,55 @@ WT_INLINE void wt_aes_write(uint32_t offset, uint32_t value) {
 
 WT_INLINE uint32_t wt_aes_read(uint32_t offset) { return wt_core_read(WT_AES_BASE, offset); }
 
-/* len is a multiple of four, and not zero. */
+#define WT_AES_RARELY(condition) __builtin_expect(condition, 0)
+
+/* len is 8, 12 or 16. */
 WT_INLINE void wt_aes_write_words(uint32_t offset, const uint8_t *from, size_t len) {
-    if (__builtin_expect(wt_is_aligned(from), 1)) {
-        for (size_t at = 0; at != len; at += 4) {
-            wt_aes_write(offset + at, *(const wt_word *)(from + at));
+    if (WT_AES_RARELY(!wt_is_aligned(from))) {
+        uint32_t word = 0;
+#pragma GCC unroll 1
+        for (size_t at = 0; at != len; at++) {
+            word = word >> 8 | (uint32_t)from[at] << 24;
+            wt_aes_write(offset + (at & ~3u), word);
         }
         return;
     }
-#pragma GCC unroll 1
-    for (size_t at = 0; at != len; at += 4) {
-        wt_aes_write(offset + at, wt_load32_le(from + at));
+    /* In pairs, since a load's result takes two cycles to arrive. */
+    const wt_word *words = (const wt_word *)from;
+    for (size_t at = 0; at < len; at += 8) {
+        uint32_t first = words[at / 4];
+        uint32_t second = at + 4 < len ? words[at / 4 + 1] : 0;
+        wt_aes_write(offset + at, first);
+        if (at + 4 < len) {
+            wt_aes_write(offset + at + 4, second);
+        }
     }
 }
 
 WT_INLINE void wt_aes_write_key(const uint8_t *key, size_t len) {
     wt_aes_write_words(WT_AES_KEY, key, 16);
-    if (__builtin_expect(len != 16, 0)) {
-        wt_aes_write_words(WT_AES_KEY + 16, key + 16, len - 16);
+    if (WT_AES_RARELY(len != 16)) {
+        wt_aes_write_words(WT_AES_KEY + 16, key + 16, 8);
+        if (len == 32) {
+            wt_aes_write_words(WT_AES_KEY + 24, key + 24, 8);
+        }
     }
 }
 
-WT_INLINE void wt_aes_read_block(uint32_t offset, uint8_t to[16]) {
-    if (__builtin_expect(!wt_is_aligned(to), 0)) {
-        wt_core_read_bytes(WT_AES_BASE, offset, to, 16);
-        return;
+WT_INLINE uint8_t wt_aes_read_byte(uint32_t offset) {
+    return (uint8_t)(wt_aes_read(offset & ~3u) >> 8 * (offset & 3));
+}
+
+WT_INLINE void wt_aes_read_bytes(uint32_t offset, uint8_t *to, size_t len) {
+    size_t at = 0;
+    if (!WT_AES_RARELY(!wt_is_aligned(to))) {
+        for (; at != (len & ~3u); at += 4) {
+            *(wt_word *)(to + at) = wt_aes_read(offset + at);
+        }
     }
-    for (size_t at = 0; at != 16; at += 4) {
-        *(wt_word *)(to + at) = wt_aes_read(offset + at);
+#pragma GCC unroll 1
+    for (; WT_AES_RARELY(at != len); at++) {
+        to[at] = wt_aes_read_byte(offset + at);
     }
 }
 
@@ -53,16 +74,22 @@ WT_INLINE uint32_t wt_aes_expand(size_t key_len) {
 }
 
 /* Spins until a short command has ended well. A failed one uses up the tries, which keeps the
- * loop to four instructions; wt_aes_fail then finds out what happened. */
+ * loop to four instructions; wt_aes_fail then finds out what happened. The compiler would leave
+ * the loop by a forward branch, which is slow. */
 WT_INLINE bool wt_aes_succeeds(void) {
-    uint32_t tries = 1024;
-    while (wt_aes_read(WT_AES_STATUS) != WT_AES_STATUS_DONE_MASK) {
-        if (__builtin_expect(--tries == 0, 0)) {
-            return false;
-        }
-    }
-    __asm__ volatile("" : : : "memory");
+    uint32_t tries, status;
+    __asm__ volatile goto("li %0, 1024\n"
+                          "1: lw %1, %3(%2)\n"
+                          "addi %0, %0, -1\n"
+                          "beqz %0, %l[failed]\n"
+                          "bne %1, %4, 1b"
+                          : "=&r"(tries), "=&r"(status)
+                          : "r"(WT_AES_BASE), "i"(WT_AES_STATUS), "r"(WT_AES_STATUS_DONE_MASK)
+                          : "memory"
+                          : failed);
     return true;
+failed:
+    return false;
 }
 
 /* Wipes the core and says why a command did not succeed. */
@@ -73,20 +100,34 @@ WT_INLINE wt_status wt_aes_wipe(void) {
     return wt_aes_succeeds() ? WT_OK : wt_aes_fail();
 }
 
-/* Wipes the core and returns the first failure, if any. */
-wt_status wt_aes_wipe_after(wt_status status);
-
-/* Waits for a command over len bytes: asleep, unless it is short. The limit is ten times what the
- * slowest mode needs, to allow for other masters on the bus. */
-WT_INLINE wt_status wt_aes_await(size_t len) {
-    if (len > WT_AES_WINDOW_BYTES) {
-        return wt_core_wait(WT_AES_BASE, WT_AES_IRQ, 16 * len + 4096);
-    }
-    return wt_aes_succeeds() ? WT_OK : wt_aes_fail();
+WT_INLINE void wt_aes_issue(uint32_t command, const uint8_t *in, size_t len) {
+    wt_aes_write(WT_AES_SOURCE, wt_dma_address(in));
+    wt_aes_write(WT_AES_COMMAND,
+                 (len << WT_AES_COMMAND_LENGTH_LSB) + (command + WT_AES_COMMAND_DMA_READ_MASK));
 }
 
-/* Runs `command` over at most WT_AES_MAX_COMMAND_BYTES and delivers its output, if out is not
- * null. A short output comes back through the registers, which saves dropping the data cache. */
-wt_status wt_aes_transfer(uint8_t *out, const uint8_t *in, size_t len, uint32_t command);
+/* Sleeps until a command over len bytes ends, and tells whether it succeeded. If the command is
+ * writing to memory, the data cache is dropped as well. */
+bool wt_aes_sleep(size_t len, bool is_writing);
+
+/* Runs `command` over len bytes, at most WT_AES_MAX_COMMAND_BYTES, and delivers its output unless
+ * `out` is null. If is_short, there are at most WT_AES_WINDOW_BYTES, and they come back through the
+ * registers, which saves dropping the data cache. */
+WT_INLINE bool wt_aes_transfer(uint8_t *out, const uint8_t *in, size_t len, uint32_t command,
+                               bool is_short) {
+    if (!is_short) {
+        wt_aes_write(WT_AES_DESTINATION, wt_dma_address(out));
+        wt_aes_issue(command + WT_AES_COMMAND_DMA_WRITE_MASK, in, len);
+        return wt_aes_sleep(len, out != NULL);
+    }
+    wt_aes_issue(command, in, len);
+    if (!wt_aes_succeeds()) {
+        return false;
+    }
+    if (out != NULL) {
+        wt_aes_read_bytes(WT_AES_DATA, out, len);
+    }
+    return true;
+}
 
 #endif

@@ -12,44 +12,41 @@ _Static_assert(WT_AES_PASS_ECB_ENCRYPT == WT_AES_COMMAND_OP_ECB_ENCRYPT &&
                    WT_AES_PASS_GHASH == WT_AES_COMMAND_OP_GHASH,
                "a pass is its own command");
 
+#define MSTATUS_MIE 0x8u
+
+/* A wait that timed out has wiped the core, so only a command that failed leaves an error code. */
 wt_status wt_aes_fail(void) {
-    bool stuck = wt_aes_read(WT_AES_STATUS) & WT_AES_STATUS_BUSY_MASK;
+    bool reported = wt_core_error(WT_AES_BASE) != WT_AES_ERROR_NONE;
     wt_core_wipe(WT_AES_BASE);
-    return stuck ? WT_ERR_TIMEOUT : WT_ERR_CORE;
+    return reported ? WT_ERR_CORE : WT_ERR_TIMEOUT;
 }
 
-wt_status wt_aes_wipe_after(wt_status status) {
-    wt_status wiped = wt_aes_wipe();
-    return status == WT_OK ? wiped : status;
-}
-
-wt_status wt_aes_transfer(uint8_t *out, const uint8_t *in, size_t len, uint32_t command) {
-    bool by_dma = len > WT_AES_WINDOW_BYTES;
-    wt_aes_write(WT_AES_SOURCE, wt_dma_address(in));
-    wt_aes_write(WT_AES_DESTINATION, wt_dma_address(out));
-    wt_aes_write(WT_AES_COMMAND, command | len << WT_AES_COMMAND_LENGTH_LSB |
-                                     WT_AES_COMMAND_DMA_READ_MASK |
-                                     (uint32_t)by_dma << WT_AES_COMMAND_DMA_WRITE_LSB);
-    wt_status status = wt_aes_await(len);
-    if (out != NULL && by_dma) {
+/* The cache is dropped while the core works. No line of the output can come back too early:
+ * interrupts are held off, and the caller's stack frame lies between this one and any buffer. */
+__attribute__((noinline)) bool wt_aes_sleep(size_t len, bool is_writing) {
+    uint32_t mstatus;
+    __asm__ volatile("csrrc %0, mstatus, %1" : "=r"(mstatus) : "i"(MSTATUS_MIE) : "memory");
+    if (is_writing) {
         wt_dcache_invalidate();
-    } else if (out != NULL) {
-        wt_core_read_bytes(WT_AES_BASE, WT_AES_DATA, out, len);
     }
-    return status;
+    /* Ten times what the slowest mode needs, to allow for other masters on the bus. */
+    wt_status status = wt_core_wait(WT_AES_BASE, WT_AES_IRQ, 16 * len + 4096);
+    __asm__ volatile("csrw mstatus, %0" : : "r"(mstatus) : "memory");
+    return status == WT_OK;
 }
 
-static wt_status transfer_all(uint8_t *out, const uint8_t *in, size_t len, uint32_t command) {
-    while (__builtin_expect(len > WT_AES_MAX_COMMAND_BYTES, 0)) {
-        wt_status status = wt_aes_transfer(out, in, WT_AES_MAX_COMMAND_BYTES, command);
-        if (status != WT_OK) {
-            return status;
+/* Any length, in as many commands as it takes. */
+WT_INLINE bool transfer_long(uint8_t *out, const uint8_t *in, size_t len, uint32_t command) {
+    for (;;) {
+        size_t step = len < WT_AES_MAX_COMMAND_BYTES ? len : WT_AES_MAX_COMMAND_BYTES;
+        bool succeeded = wt_aes_transfer(out, in, step, command, false);
+        if (!WT_AES_RARELY(succeeded && step != len)) {
+            return succeeded;
         }
-        out = out == NULL ? NULL : out + WT_AES_MAX_COMMAND_BYTES;
-        in += WT_AES_MAX_COMMAND_BYTES;
-        len -= WT_AES_MAX_COMMAND_BYTES;
+        out = out == NULL ? NULL : out + step;
+        in += step;
+        len -= step;
     }
-    return wt_aes_transfer(out, in, len, command);
 }
 
 WT_INLINE uint32_t expansion(size_t key_len, uint32_t purpose) {
@@ -70,29 +67,31 @@ void wt_aes_engine_wipe_key(wt_aes_key *key) {
     wt_wipe(key->words, 4 * WT_AES_KEY_WORDS);
 }
 
-static void run_short(wt_aes_session *session, uint32_t command) {
-    wt_aes_write(WT_AES_COMMAND, command);
-    session->status = wt_aes_succeeds() ? WT_OK : wt_aes_fail();
+WT_INLINE void check(wt_aes_session *session, bool succeeded) {
+    if (WT_AES_RARELY(!succeeded)) {
+        session->status = wt_aes_fail();
+    }
 }
 
 void wt_aes_engine_open(wt_aes_session *session, const wt_aes_key *key) {
-    session->key = key;
-    if (!wt_aes_is_key_length(key->length)) {
+    *session = (wt_aes_session){key, WT_OK};
+    if (WT_AES_RARELY(!wt_aes_is_key_length(key->length))) {
         session->status = WT_ERR_KEY;
         return;
     }
     wt_aes_write_key((const uint8_t *)key->words, key->length);
-    run_short(session, expansion(key->length, key->purpose));
+    wt_aes_write(WT_AES_COMMAND, expansion(key->length, key->purpose));
+    check(session, wt_aes_succeeds());
 }
 
 wt_status wt_aes_engine_close(wt_aes_session *session) {
-    return wt_aes_wipe_after(session->status);
+    wt_status wiped = wt_aes_wipe();
+    return session->status == WT_OK ? wiped : session->status;
 }
 
-static void restore_hash(wt_aes_session *session, const uint8_t hash[16]) {
-    wt_aes_write_words(WT_AES_DATA, hash, 16);
-    run_short(session, WT_AES_COMMAND_HASH_START_MASK | WT_AES_COMMAND_OP_GHASH |
-                           16 << WT_AES_COMMAND_LENGTH_LSB);
+static bool restore_hash(const uint8_t hash[16]) {
+    wt_aes_issue(WT_AES_COMMAND_HASH_START_MASK | WT_AES_COMMAND_OP_GHASH, hash, 16);
+    return wt_aes_succeeds();
 }
 
 void wt_aes_engine_run(wt_aes_session *session, wt_aes_pass pass, uint8_t chain[16], uint8_t *out,
@@ -100,16 +99,19 @@ void wt_aes_engine_run(wt_aes_session *session, wt_aes_pass pass, uint8_t chain[
     if (session->status != WT_OK || len == 0) {
         return;
     }
+    bool succeeded = true;
     if (pass == WT_AES_PASS_GHASH) {
-        restore_hash(session, chain);
+        succeeded = restore_hash(chain);
     } else if (chain != NULL) {
         wt_aes_write_words(WT_AES_IV, chain, 16);
     }
-    if (session->status == WT_OK) {
-        session->status = transfer_all(out, in, len, pass);
+    if (succeeded) {
+        succeeded = len <= WT_AES_WINDOW_BYTES ? wt_aes_transfer(out, in, len, pass, true)
+                                               : transfer_long(out, in, len, pass);
     }
+    check(session, succeeded);
     if (chain != NULL) {
-        wt_aes_read_block(pass == WT_AES_PASS_GHASH ? WT_AES_HASH : WT_AES_IV, chain);
+        wt_aes_read_bytes(pass == WT_AES_PASS_GHASH ? WT_AES_HASH : WT_AES_IV, chain, 16);
     }
 }
 
@@ -118,9 +120,15 @@ void wt_aes_engine_encrypt_and_hash(wt_aes_session *session, uint8_t counter[16]
     if (session->status != WT_OK || len == 0) {
         return;
     }
-    restore_hash(session, hash);
+    check(session, restore_hash(hash));
     wt_aes_engine_run(session, (wt_aes_pass)WT_AES_COMMAND_OP_GCM, counter, out, in, len);
-    wt_aes_read_block(WT_AES_HASH, hash);
+    wt_aes_read_bytes(WT_AES_HASH, hash, 16);
+}
+
+/* Apart, so that a short message needs no stack frame. */
+__attribute__((noinline)) static wt_status finish_long(uint8_t *out, const uint8_t *in, size_t len,
+                                                       wt_aes_pass pass) {
+    return wt_aes_succeeds() && transfer_long(out, in, len, pass) ? wt_aes_wipe() : wt_aes_fail();
 }
 
 wt_status wt_aes_engine_run_once(uint8_t *out, const uint8_t *key, size_t key_len,
@@ -131,21 +139,16 @@ wt_status wt_aes_engine_run_once(uint8_t *out, const uint8_t *key, size_t key_le
     if (iv != NULL) {
         wt_aes_write_words(WT_AES_IV, iv, 16);
     }
-    if (!wt_aes_succeeds()) {
-        return wt_aes_fail();
+    if (len > WT_AES_WINDOW_BYTES) {
+        return finish_long(out, in, len, pass);
     }
-    return wt_aes_wipe_after(transfer_all(out, in, len, pass));
+    bool succeeded = wt_aes_succeeds() && wt_aes_transfer(out, in, len, pass, true);
+    return succeeded ? wt_aes_wipe() : wt_aes_fail();
 }
 
 wt_status wt_aes_engine_encrypt_block(uint8_t out[16], const uint8_t *key, size_t key_len,
                                       const uint8_t in[16]) {
     wt_aes_write_key(key, key_len);
-    wt_aes_write_words(WT_AES_DATA, in, 16);
-    wt_aes_write(WT_AES_COMMAND, wt_aes_expand(key_len) | WT_AES_COMMAND_OP_ECB_ENCRYPT |
-                                     16 << WT_AES_COMMAND_LENGTH_LSB);
-    if (!wt_aes_succeeds()) {
-        return wt_aes_fail();
-    }
-    wt_aes_read_block(WT_AES_DATA, out);
-    return wt_aes_wipe();
+    uint32_t command = wt_aes_expand(key_len) + WT_AES_COMMAND_OP_ECB_ENCRYPT;
+    return wt_aes_transfer(out, in, 16, command, true) ? wt_aes_wipe() : wt_aes_fail();
 }
