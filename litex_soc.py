@@ -1,1 +1,98 @@
-"""The Wattle SoC for a board, with the usual LiteX flags."""
+#!/usr/bin/env python3
+"""The Wattle SoC as a LiteX target: `.venv/bin/python litex_soc.py --build --load`.
+
+Without --build it only writes the Verilog, and any register map that was asked for.
+"""
+
+import argparse
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from litex.soc.integration import export
+
+from wattle.build import bitstream
+from wattle.cli.build import clock_hz, print_record
+from wattle.cli.options import add_config_option, positive
+from wattle.errors import WattleError
+from wattle.files import write_atomically
+from wattle.hardware.boards import BAUD_RATE, BOARDS, DEFAULT_BOARD, find_board
+from wattle.hardware.configs import parse_config
+from wattle.hardware.memory_map import CLOCK_HZ
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--board", default=DEFAULT_BOARD, choices=BOARDS)
+    add_config_option(parser)
+    add("--build", action="store_true", help="build the bitstream")
+    add("--load", action="store_true", help="load it with openFPGALoader")
+    add("--flash", action="store_true", help="write it to the board's flash with openFPGALoader")
+    add("--sys-clk-freq", type=clock_hz, default=CLOCK_HZ, metavar="HZ", help="default: 50e6")
+    add("--uart-baudrate", type=positive, default=BAUD_RATE, help="default: %(default)s")
+    add("--nextpnr-seed", type=int, default=bitstream.DEFAULT_SEED, help="default: %(default)s")
+    add("--output-dir", "--gateware-dir", type=Path, help="default: build/BOARD-CONFIG")
+    add("--no-compile", "--no-compile-gateware", action="store_true", help="stop at the Verilog")
+    add("--csr-csv", "--soc-csv", type=Path, help="write the register map as CSV")
+    add("--csr-json", "--soc-json", type=Path, help="write the register map as JSON")
+    add("--csr-svd", "--soc-svd", type=Path, help="write the register map as SVD")
+
+    fixed = parser.add_argument_group("accepted, as they are what Wattle always does")
+    fixed.add_argument("--toolchain", choices=["trellis"])
+    fixed.add_argument("--device", choices=["LFE5U-85F"])
+    fixed.add_argument("--cpu-type", choices=["vexriscv"])
+    fixed.add_argument("--cpu-variant", choices=["full"])
+    fixed.add_argument("--uart-name", choices=["serial"])
+    for flag in ("bus-bursting", "yosys-nowidelut", "yosys-abc9", "nextpnr-timingstrict"):
+        fixed.add_argument(f"--{flag}", action="store_true")
+    fixed.add_argument("--ecppack-compress", action="store_true")
+    fixed.add_argument("--no-compile-software", action="store_true", help="there is no LiteX BIOS")
+    return parser.parse_args()
+
+
+def write_verilog_and_maps(build: bitstream.Build, args: argparse.Namespace) -> None:
+    soc, sources = bitstream.elaborate(build)
+    print(f"Wrote {sources[-1]}")
+    regions = soc.csr_regions, soc.constants, soc.mem_regions
+    if args.csr_csv:
+        write_atomically(args.csr_csv, export.get_csr_csv(*regions))
+    if args.csr_json:
+        write_atomically(args.csr_json, export.get_csr_json(*regions))
+    if args.csr_svd:
+        write_atomically(args.csr_svd, export.get_csr_svd(soc))
+
+
+def program(build: bitstream.Build, flash: bool) -> None:
+    if not build.bitstream.exists():
+        raise WattleError("io_error", f"{build.bitstream} does not exist; add --build")
+    loader = shutil.which("openFPGALoader")
+    if loader is None:
+        raise WattleError(
+            "missing_tool", "openFPGALoader is not installed; try `apt install openfpgaloader`"
+        )
+    command = [loader, "--board", build.board.programmer, *(["--write-flash"] if flash else [])]
+    if subprocess.run([*command, build.bitstream], check=False).returncode != 0:
+        raise WattleError("link_error", "openFPGALoader could not program the board")
+
+
+def main() -> None:
+    args = parse_arguments()
+    board, config = find_board(args.board), parse_config(args.config)
+    folder = args.output_dir or Path("build") / f"{board.name}-{config.name}"
+    build = bitstream.Build(
+        board, config, folder, args.sys_clk_freq, args.uart_baudrate, args.nextpnr_seed
+    )
+    write_verilog_and_maps(build, args)
+    if args.build and not args.no_compile:
+        print_record(bitstream.build_bitstream(build))
+    if args.load or args.flash:
+        program(build, args.flash)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (WattleError, OSError) as error:
+        sys.exit(f"litex_soc.py: {error}")

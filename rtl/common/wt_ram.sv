@@ -30,7 +30,9 @@ module wt_ram #(
 
   logic [AddrBits-1:0] addr_q;
   logic [31:0] wdata_q, array_q;
-  logic [3:0] lanes_q;
+  /* verilator lint_off PROCASSINIT */
+  logic [3:0] lanes_q = '0;  // from power-up, since a write before the first reset would stay
+  /* verilator lint_on PROCASSINIT */
   logic reading_q, fetched_q;
 
   logic request, burst, finished, store;

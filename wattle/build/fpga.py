@@ -41,8 +41,15 @@ def synthesize(folder: Path, sources: Sequence[Path], top: str) -> Resources:
         if source.parent != folder:
             shutil.copy(source, folder)
     names = " ".join(source.name for source in sources)
-    # Wide LUTs cost two thirds more area in the XOR-heavy cores.
-    script = f"read_verilog -sv -defer {names}; synth_ecp5 -nowidelut -top {top} -json {NETLIST}"
+    steps = [
+        f"read_verilog -sv -defer {names}",
+        f"synth_ecp5 -nowidelut -top {top}",  # wide LUTs cost the XOR-heavy cores two thirds more
+        "setattr -mod -unset keep_hierarchy",
+        "setattr -unset keep_hierarchy",
+        "flatten",
+        f"write_json {NETLIST}",
+    ]
+    script = "; ".join(steps)
     tools.run("yosys", ["-q", "-l", "yosys.log", "-p", script], folder)
     netlist = json.loads((folder / NETLIST).read_text())
     cells = Counter(cell["type"] for cell in netlist["modules"][top]["cells"].values())

@@ -1,29 +1,81 @@
 import argparse
 import json
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
-from wattle.build import core_alone
+from wattle.build import bitstream, core_alone
+from wattle.cli.options import add_config_option
+from wattle.errors import UsageError
 from wattle.files import write_atomically
+from wattle.hardware.boards import BOARDS, DEFAULT_BOARD, find_board
+from wattle.hardware.configs import parse_config
 from wattle.hardware.cores import load_core
-from wattle.paths import DOCS
+from wattle.hardware.memory_map import CLOCK_HZ
+
+_LABELS = {
+    "bitstream": "Bitstream",
+    "luts": "LUT4s",
+    "flip_flops": "Flip-flops",
+    "multipliers": "Multipliers",
+    "block_rams": "Block RAMs",
+    "clock_mhz": "Clock, MHz",
+    "fmax_mhz": "Fmax, MHz",
+}
+
+
+def clock_hz(text: str, unit: float = 1.0) -> int:
+    hertz = float(text) * unit
+    if not 10e6 <= hertz <= 400e6:
+        raise argparse.ArgumentTypeError("the clock must be from 10 to 400 MHz")
+    return round(hertz)
+
+
+def megahertz(text: str) -> int:
+    return clock_hz(text, 1e6)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--core", metavar="NAME", required=True, help="build one core alone")
+    add("--board", metavar="NAME", help=f"{', '.join(BOARDS)} (default: {DEFAULT_BOARD})")
+    add_config_option(parser)
+    add("--clock", type=megahertz, default=CLOCK_HZ, metavar="MHZ", help="default: 50")
+    add(
+        "--image",
+        default=bitstream.DEFAULT_SCHEME,
+        metavar="SCHEME",
+        help="the scheme whose firmware image the bitstream holds (default: %(default)s)",
+    )
+    add("--core", metavar="NAME", help="build one core alone, without pins or a bitstream")
     add("--stage", choices=get_args(core_alone.Stage), default="route", help="where --core stops")
-    add("--seed", type=int, default=1, help="nextpnr's seed")
+    add("--seed", type=int, metavar="N", help="nextpnr's seed")
+    add("--out", type=Path, metavar="DIR", help="the working folder (default: below build/)")
+    add("--record", type=Path, metavar="FILE", help="also write the JSON record there")
+
+
+def print_record(record: dict[str, Any]) -> None:
+    for key, label in _LABELS.items():
+        if key in record:
+            print(f"{label:<12} {record[key]}")
 
 
 def run(args: argparse.Namespace) -> int:
-    core = load_core(args.core)
-    record = core_alone.build_core(core, args.stage, Path("build/cores") / core.name, args.seed)
-    print(json.dumps(record))
-    if args.stage == "route":
-        (DOCS / "data" / "cores").mkdir(parents=True, exist_ok=True)
-        write_atomically(
-            DOCS / "data" / "cores" / f"{core.name}.json", json.dumps(record, indent=2) + "\n"
-        )
-    core_alone.check_budget(core, record)
+    if args.core and args.board:
+        raise UsageError("usage", "give either --core or --board")
+    if args.core:
+        core = load_core(args.core)
+        folder = args.out or Path("build/cores") / core.name
+        record = core_alone.build_core(core, args.stage, folder, args.seed or 1)
+        core_alone.check_budget(core, record)
+    else:
+        board, config = find_board(args.board or DEFAULT_BOARD), parse_config(args.config)
+        folder = args.out or Path("build") / f"{board.name}-{config.name}"
+        seed = bitstream.DEFAULT_SEED if args.seed is None else args.seed
+        build = bitstream.Build(board, config, folder, args.clock, seed=seed, scheme=args.image)
+        record = bitstream.build_bitstream(build)
+    if args.json:
+        print(json.dumps(record))
+    else:
+        print_record(record)
+    if args.record:
+        write_atomically(args.record, json.dumps(record, indent=2) + "\n")
     return 0

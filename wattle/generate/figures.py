@@ -1,9 +1,17 @@
 """The manual's tables of measured figures, from the records in docs/data."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
+from wattle.catalogue import schemes
+from wattle.catalogue.search import find_operations
+from wattle.hardware.boards import find_board
+from wattle.hardware.cores import ACCELERATORS, load_core
+from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
+from wattle.study import bench_tables
+from wattle.study.bench import HEADLINE
 from wattle.tables import markdown_table
 
 _DATA = DOCS / "data"
@@ -24,4 +32,65 @@ def _core_cost(name: str) -> str:
     return f"{table}\n\nPlaced and routed alone on an ECP5-85F, speed grade 6, by {command}."
 
 
-TABLES: dict[str, Callable[[str], str]] = {"cost": _core_cost}
+def _events(_: str) -> str:
+    slots = event_slots()
+    meanings = FLIP_EVENTS | SYSTEM_EVENTS
+    rows = [[str(slots[name]), f"`{name}`", meaning] for name, meaning in meanings.items()]
+    for core in map(load_core, ACCELERATORS):
+        names = [f"{core.name}_{event}" for event in core.events]
+        listed = ", ".join(f"`{name}`" for name in names)
+        rows.append([f"from {slots[names[0]]}", listed, f"See [the core's page]({core.name}.md)"])
+    return markdown_table(["Slot", "Event", "Counts"], rows, text_columns=3)
+
+
+def _recorded(name: str) -> Any:
+    return json.loads((_DATA / name).read_text())
+
+
+def _results(patterns: Sequence[str]) -> list[dict[str, Any]]:
+    rows = _recorded("bench.json")["results"]
+    wanted = [(scheme.name, operation.name) for scheme, operation in find_operations(patterns)]
+    return [row for pair in wanted for row in rows if (row["scheme"], row["op"]) == pair]
+
+
+def _comparison(patterns: str) -> str:
+    """The headline set, or the operations that match."""
+    rows = _results(patterns.split() or HEADLINE)
+    return markdown_table(*bench_tables.comparison(rows), text_columns=2)
+
+
+def _details(patterns: str) -> str:
+    return markdown_table(*bench_tables.details(_results(patterns.split())), text_columns=3)
+
+
+def _bitstream(board: str) -> str:
+    record, capacity = _recorded(f"{board}.json"), find_board(board).capacity
+    used = [f"{record[key]:,} of {capacity[key]:,}" for key in capacity]
+    clocks = [f"{record['clock_mhz']:g}", f"{record['fmax_mhz']:.2f}"]
+    header = ["Board", "Config", "LUT4", "Multipliers", "Block RAMs", "Clock, MHz", "Fmax, MHz"]
+    return markdown_table(header, [[board, f"`{record['config']}`", *used, *clocks]], 2)
+
+
+def _simulation_speed(_: str) -> str:
+    speeds = _recorded("bench.json")["simulated_cycles_per_second"]
+    rows = [[f"`{config}`", f"{round(speed, -4):,}"] for config, speed in speeds.items()]
+    return markdown_table(["Config", "Simulated cycles a second"], rows)
+
+
+def _catalogue(_: str) -> str:
+    rows = [
+        [f"`{scheme.name}`", scheme.status, scheme.summary, scheme.citation]
+        for scheme in schemes().values()
+    ]
+    return markdown_table(["Scheme", "Status", "What it is", "Source"], rows, text_columns=4)
+
+
+TABLES: dict[str, Callable[[str], str]] = {
+    "cost": _core_cost,
+    "events": _events,
+    "comparison": _comparison,
+    "details": _details,
+    "bitstream": _bitstream,
+    "simulation-speed": _simulation_speed,
+    "catalogue": _catalogue,
+}

@@ -1,0 +1,96 @@
+"""What the SoC measures, and how it ends a request that goes wrong."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from wattle.build.firmware import Extras
+from wattle.catalogue import find_scheme
+from wattle.errors import WattleError
+from wattle.link.results import STATUSES
+from wattle.link.soc import Soc
+from wattle.reference import make_case
+
+MISBEHAVE = Extras([Path(__file__).parent / "programs" / "misbehave.c"])
+
+
+def run_case(device, name, op):
+    scheme = find_scheme(name)
+    case = make_case(scheme, scheme.operation(op))
+    result = device.run(name, op, **case.inputs)
+    assert case.mismatches(result.outputs) == []
+    return result
+
+
+def test_the_meter_agrees_with_the_cpus_own_counters(run_program):
+    with Soc("bare") as device:
+        numbers = [int(word) for word in run_program(device, "meter_api.c").split()]
+    for mcycle, cycles, minstret, instructions, nanojoules, _ in (numbers[:6], numbers[6:]):
+        assert mcycle > 20_000
+        assert 0 <= cycles - mcycle < 150  # the calls to start and stop, from cold caches
+        assert 0 <= instructions - minstret < 30
+        assert nanojoules == 3 * cycles
+    assert numbers[5] > 0
+    assert numbers[11] == 0, "a locked meter counts no bit flips"
+
+
+@pytest.mark.parametrize("config", ["full", "bare"])
+def test_nanojoules_from_the_chip_equal_the_hosts_sum(soc, config):
+    device = soc(config)
+    result = run_case(device, "aes-128-gcm", "encrypt")
+    picojoules = sum(count * device.profile.open[event] for event, count in result.events.items())
+    assert result.nanojoules == pytest.approx(picojoules / 1000, rel=1e-4)
+    assert result.events["cpu_running"] + result.events["cpu_asleep"] == result.cycles
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "cores"),
+    [
+        ("x25519", "agree", {"field"}),
+        ("aes-128-gcm", "encrypt", {"aes"}),
+        ("bch-127-64", "decode", {"bch"}),
+        ("ml-kem-768", "decaps", {"ntt", "keccak"}),
+    ],
+)
+def test_the_cores_do_the_work_and_the_count_is_the_same_whatever_ran_before(soc, name, op, cores):
+    with Soc("full") as fresh:
+        first = run_case(fresh, name, op)
+    assert {core for core in cores if first.events[f"{core}_busy"]} == cores
+    run_case(soc("full"), "sha-256", "hash")
+    assert [run_case(soc("full"), name, op).cycles for _ in range(2)] == [first.cycles] * 2
+
+
+@pytest.mark.parametrize(
+    ("how", "code", "cause"),
+    [
+        (b"m", "trap", "misaligned load"),
+        (b"s", "stack_overflow", "outgrew its stack"),
+        (b"l", "timeout", "within 1,500,000 cycles"),
+    ],
+)
+def test_a_program_that_goes_wrong_gets_an_error_and_the_next_one_runs(how, code, cause):
+    with Soc("bare", max_cycles=1_500_000) as device:
+        with pytest.raises(WattleError, match=cause) as raised:
+            device.run_program(MISBEHAVE, how, stack_bytes=2048)
+        assert raised.value.code == code
+        assert device.run_program(MISBEHAVE, b"-", stack_bytes=2048).exit_status == 0
+
+
+def test_the_stack_figure_counts_every_frame(soc):
+    assert 61 * 64 < soc("bare").run_program(MISBEHAVE, b"s").cost.stack_bytes < 61 * 96
+
+
+def test_waiting_for_a_core_that_never_finishes_ends_in_a_timeout(soc):
+    result = soc("bare").run_program(MISBEHAVE, b"w")
+    assert STATUSES[result.exit_status][0] == "WT_ERR_TIMEOUT"
+    assert result.cost.events["cpu_asleep"] > 3000
+
+
+def test_a_killed_simulator_is_reported_and_replaced():
+    with Soc("bare") as device:
+        os.kill(device.simulator.process.pid, signal.SIGKILL)
+        with pytest.raises(WattleError, match="simulator was ended by signal 9"):
+            run_case(device, "bch-127-64", "decode")
+        assert run_case(device, "bch-127-64", "decode").cycles > 0

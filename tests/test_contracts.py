@@ -1,0 +1,61 @@
+"""What must stay in step: generated files with their sources, and C with Python."""
+
+import re
+
+import pytest
+
+from wattle.catalogue import schemes
+from wattle.errors import WattleError
+from wattle.files import write_atomically
+from wattle.generate import stale_files
+from wattle.hardware import memory_map
+from wattle.hardware.cores import ACCELERATORS
+from wattle.link.results import STATUSES
+from wattle.paths import DOCS, LIBRARY, ROOT
+
+
+def test_generated_files_are_fresh():
+    assert not [path.relative_to(ROOT) for path in stale_files()], "run `make generate`"
+
+
+def test_status_codes_match_the_c_header():
+    header = (LIBRARY / "include" / "wattle" / "status.h").read_text()
+    declared = re.findall(r"(WT_\w+) = (\d+),", header)
+    assert declared == [(status[0], str(number)) for number, status in enumerate(STATUSES)]
+
+
+def test_the_catalogue_names_only_real_statuses_and_cores():
+    for scheme in schemes().values():
+        assert set(scheme.cores) <= set(ACCELERATORS), scheme.name
+        for operation in scheme.operations:
+            assert set(operation.errors) <= {status[0] for status in STATUSES}, scheme.name
+
+
+def test_the_released_addresses_do_not_move():
+    order = ["meter", "field", "aes", "bch", "ntt", "keccak", "sha256", "trng"]
+    assert [memory_map.core_base(name) >> 16 for name in order] == list(range(0x8000, 0x8008))
+    assert [memory_map.core_irq(name) for name in order] == list(range(2, 10))
+    assert memory_map.csr_addresses()["uart_rxtx"] == 0xF000_0800
+    assert memory_map.csr_addresses()["system_alarm"] == 0xF000_0000
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))], ids=lambda p: p.name
+)
+def test_the_manuals_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    target = tmp_path / "results.csv"
+    target.write_text("old")
+    monkeypatch.setattr("os.fsync", full_disk)
+    with pytest.raises(WattleError, match="No space left"):
+        write_atomically(target, "new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("results.csv", "old")
+    ]

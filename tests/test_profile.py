@@ -1,0 +1,47 @@
+"""Energy profiles as users copy and edit them."""
+
+import json
+
+import pytest
+
+from wattle.energy.profile import DEFAULT_PROFILE, PROFILES, load_profile
+from wattle.errors import WattleError
+from wattle.hardware.events import event_slots
+from wattle.link.soc import Soc
+
+
+@pytest.fixture
+def record():
+    return json.loads((PROFILES / f"{DEFAULT_PROFILE}.json").read_text())
+
+
+def save(folder, record, encoding="utf-8"):
+    (folder / "mine.json").write_text(json.dumps(record), encoding)
+    return str(folder / "mine.json")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_users_weights_price_the_run(tmp_path, record, encoding):
+    record["name"] = "mine"
+    record["picojoules"]["open"] = dict.fromkeys(event_slots(), 0) | {"cycle": 2000}
+    with Soc("bare", profile=save(tmp_path, record, encoding)) as soc:
+        result = soc.run("sha-256", "hash", data=b"abc")
+    assert (result.profile, result.nanojoules) == ("mine", 2 * result.cycles)
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda r: r["picojoules"]["open"].pop("ram_read"), "open is missing ram_read"),
+        (lambda r: r["picojoules"]["open"].update(cycle=-1), "open.cycle is -1"),
+        (lambda r: r["picojoules"]["open"].update(cycle="1,5"), "open.cycle is '1,5'"),
+        (lambda r: r["picojoules"]["open"].update(cycle=float("nan")), "open.cycle is nan"),
+        (lambda r: r["picojoules"]["locked"].update(flips_bus=1), "unknown event 'flips_bus'"),
+        (lambda r: r.update(version=2), "version 2 is unknown"),
+        (lambda r: r.pop("picojoules"), "picojoules.open is missing"),
+    ],
+)
+def test_a_faulty_profile_is_refused_by_name(tmp_path, record, edit, cause):
+    edit(record)
+    with pytest.raises(WattleError, match=cause):
+        load_profile(save(tmp_path, record))
