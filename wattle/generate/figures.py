@@ -7,7 +7,7 @@ from typing import Any
 from wattle.catalogue import schemes
 from wattle.catalogue.search import find_operations
 from wattle.hardware.boards import find_board
-from wattle.hardware.cores import ACCELERATORS, load_core
+from wattle.hardware.cores import ACCELERATORS, core_names, load_core
 from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
 from wattle.study import bench_tables
@@ -36,7 +36,7 @@ def _events(_: str) -> str:
     slots = event_slots()
     meanings = FLIP_EVENTS | SYSTEM_EVENTS
     rows = [[str(slots[name]), f"`{name}`", meaning] for name, meaning in meanings.items()]
-    for core in map(load_core, ACCELERATORS):
+    for core in (load_core(name) for name in ACCELERATORS if name in core_names()):
         names = [f"{core.name}_{event}" for event in core.events]
         listed = ", ".join(f"`{name}`" for name in names)
         rows.append([f"from {slots[names[0]]}", listed, f"See [the core's page]({core.name}.md)"])
