@@ -1,0 +1,147 @@
+"""The BCH core, against codewords from bchlib."""
+
+import random
+
+import cocotb
+from cocotb.triggers import FallingEdge, RisingEdge
+
+from sim.cores.bench import CoreBench, now, run_cocotb
+from wattle.reference.bch import encode, parity_bits, random_codeword, random_errors
+
+STRENGTHS = range(1, 11)
+
+
+def test_bch():
+    run_cocotb("bch", __name__)
+
+
+async def load(bench, word):
+    for index in random.sample(range(4), 4):
+        await bench.write("WORD", word >> 32 * index & 0xFFFFFFFF, index)
+
+
+async def results(bench):
+    word = int.from_bytes(await bench.read_bytes("WORD", 16), "little")
+    return word, await bench.read("ERRORS")
+
+
+async def busy_cycles(dut):
+    await RisingEdge(dut.busy_q)
+    start = now()
+    await FallingEdge(dut.busy_q)
+    return now() - start
+
+
+async def decode(bench, word, strength):
+    """The corrected word and the error count, or None if the core refuses the word."""
+    await load(bench, word)
+    busy = cocotb.start_soon(busy_cycles(bench.dut))
+    error = await bench.command(STRENGTH=strength)
+    assert await busy == 27 + 3 * strength
+    if error:
+        assert error == bench.errors["decode"]
+        assert await results(bench) == (0, 0)
+        return None
+    return await results(bench)
+
+
+async def check(bench, strength, errors):
+    codeword = random_codeword(random, strength)
+    assert await decode(bench, codeword ^ errors, strength) == (codeword, errors.bit_count())
+
+
+def assert_nothing_derived_remains(dut):
+    assert dut.syndromes.ring.value == 0
+    assert dut.locator.value == 1
+    assert dut.berlekamp_massey.product.value == 0
+    assert dut.berlekamp_massey.helper_q.value == 1 << 7
+    assert dut.roots.value == 0
+    assert dut.earlier_flips_q.value == 0
+
+
+@cocotb.test()
+async def known_answers(dut):
+    bench = await CoreBench.start(dut, "bch")
+    assert await results(bench) == (0, 0)
+    for codeword in (0x0123456789ABCDEF << 63 | 0x42D26B5CC6D55EDA, 0, (1 << 127) - 1):
+        assert await decode(bench, codeword, 10) == (codeword, 0)
+        assert await decode(bench, codeword ^ 0x3FF, 10) == (codeword, 10)
+        assert await decode(bench, codeword ^ 0x3FF << 117, 10) == (codeword, 10)
+        assert await decode(bench, codeword | 1 << 127, 10) == (codeword, 0)
+        assert_nothing_derived_remains(dut)
+
+
+@cocotb.test()
+async def every_position_is_corrected(dut):
+    bench = await CoreBench.start(dut, "bch")
+    for position in range(127):
+        await check(bench, random.choice(STRENGTHS), 1 << position)
+
+
+@cocotb.test()
+@cocotb.parametrize(stall=[0.0, 0.6])
+async def every_strength_and_error_count(dut, stall):
+    bench = await CoreBench.start(dut, "bch", stall=stall)
+    for strength in STRENGTHS:
+        for count in [*range(strength + 1), *[strength] * 20]:
+            await check(bench, strength, random_errors(random, count))
+
+
+@cocotb.test()
+async def too_many_errors_give_a_failure_or_a_near_codeword(dut):
+    bench = await CoreBench.start(dut, "bch")
+    outcomes = set()
+    for strength in [*STRENGTHS] * 30:
+        word = random_codeword(random, strength)
+        word ^= random_errors(random, strength + random.choice([1, 1, 2, 30]))
+        answer = await decode(bench, word, strength)
+        outcomes.add(answer is None)
+        if answer is not None:
+            codeword, errors = answer
+            assert codeword == encode(codeword >> parity_bits(strength), strength)
+            assert (codeword ^ word).bit_count() == errors <= strength
+        await check(bench, strength, 0)
+    assert outcomes == {True, False}
+
+
+@cocotb.test()
+async def a_codeword_of_a_lighter_code_is_refused(dut):
+    """Its first syndromes are zero, so the locator's length jumps past the strength."""
+    bench = await CoreBench.start(dut, "bch")
+    for strength in (2, 3, 4, 5, 6, 7, 8, 10):
+        assert await decode(bench, encode(1, strength - 1), strength) is None
+
+
+@cocotb.test()
+async def bad_commands_are_refused(dut):
+    bench = await CoreBench.start(dut, "bch")
+    for command in (0, 11, 15, 0x15, 1 << 31 | 10):
+        assert await bench.command(command) == bench.errors["command"]
+        await check(bench, 10, random_errors(random, 10))
+
+
+@cocotb.test()
+async def a_busy_core_hides_the_word_and_drops_writes(dut):
+    bench = await CoreBench.start(dut, "bch")
+    codeword = random_codeword(random, 10)
+    await load(bench, codeword ^ 7)
+    await bench.issue(STRENGTH=10)
+    assert await results(bench) == (0, 0)
+    await bench.write("WORD", 0x12345678)
+    await bench.issue(STRENGTH=1)
+    assert await bench.wait() == bench.errors["busy"]
+    assert await results(bench) == (codeword, 3)
+
+
+@cocotb.test()
+@cocotb.parametrize(stop=["wipe", "reset"])
+async def stopping_at_any_cycle_leaves_nothing(dut, stop):
+    bench = await CoreBench.start(dut, "bch")
+    for delay in range(64):
+        await load(bench, random_codeword(random, 10) ^ random_errors(random, 10))
+        await bench.issue(STRENGTH=10)
+        await bench.idle(delay)
+        await getattr(bench, stop)()
+        assert await results(bench) == (0, 0)
+        assert_nothing_derived_remains(dut)
+        await check(bench, 10, random_errors(random, 9))
