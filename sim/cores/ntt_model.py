@@ -32,6 +32,14 @@ def digest(mode, message):
     return state.digest(8192) if mode < 2 else state.digest()
 
 
+def schoolbook(a, b, q):
+    size, product = len(a), [0] * 2 * len(a)
+    for i, left in enumerate(a):
+        for j, right in enumerate(b):
+            product[i + j] += left * right
+    return [(product[i] - product[i + size]) % q for i in range(size)]
+
+
 def split(poly, q, exponent, order, last_size):
     """The remainders of poly modulo the factors of x^len(poly) - root^exponent."""
     if len(poly) == last_size:

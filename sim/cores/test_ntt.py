@@ -10,7 +10,7 @@ from kyber_py.polynomials.polynomials import PolynomialRing as KemRing
 
 from sim.cores.bench import MEMORY_BYTES, run_cocotb
 from sim.cores.ntt_bench import ONE, NttBench
-from sim.cores.ntt_model import HASH_MODES, MODULI, Model, pack
+from sim.cores.ntt_model import HASH_MODES, MODULI, Model, pack, schoolbook
 
 DSA_Q = 8380417
 
@@ -22,14 +22,6 @@ def test_ntt():
 def polynomial(q, size=256):
     edges = [0, 1, q - 1, q - 2, q // 2]
     return [random.choice([random.randrange(q), random.choice(edges)]) for _ in range(size)]
-
-
-def schoolbook(a, b, q):
-    size, product = len(a), [0] * 2 * len(a)
-    for i, left in enumerate(a):
-        for j, right in enumerate(b):
-            product[i + j] += left * right
-    return [(product[i] - product[i + size]) % q for i in range(size)]
 
 
 @cocotb.test()
