@@ -182,7 +182,7 @@ def test_openssl_verifies_what_the_soc_signs_with_its_key(openssl, tmp_path, cap
     key = openssl("genpkey -algorithm RSA -pkeyopt rsa_keygen_bits:1024", "key")
     (tmp_path / "message").write_bytes(b"signed on the SoC")
     request = ["rsa-pkcs1", "sign", f"data=@{tmp_path / 'message'}", "--key", str(key)]
-    assert main(["run", *request, "--config", "bare", "--json"]) == 0
+    assert main(["run", *request, "--config", "field,sha256", "--json"]) == 0
     signature = json.loads(capsys.readouterr().out)["outputs"]["signature"]
     (tmp_path / "signature").write_bytes(bytes.fromhex(signature))
     command = [

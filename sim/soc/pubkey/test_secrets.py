@@ -77,7 +77,12 @@ def run_and_read_stack(device, scheme, op, inputs):
         for operation in found.operations
     ]
     probed = replace(found, headers=[*found.headers, PROBE_HEADER], operations=operations)
-    return device.run_in(Family(f"{scheme}-probe", depth + 512, [probed]), probed, op, inputs)
+    result = device.run_in(Family(f"{scheme}-probe", depth + 512, [probed]), probed, op, inputs)
+    stack = result.outputs["stack"]
+    if "p" in inputs:  # the modulus differs from key to key, but is public
+        n = big_endian(int.from_bytes(inputs["p"]) * int.from_bytes(inputs["q"]))
+        stack = stack.replace(n, bytes(len(n)))
+    return steady_events(result), stack
 
 
 def steady_events(result):
@@ -87,16 +92,12 @@ def steady_events(result):
 
 @pytest.mark.parametrize(("config", "scheme", "op"), EVERYWHERE)
 def test_secrets_leave_no_trace(soc, config, scheme, op):
-    first, *others = (
-        run_and_read_stack(soc(config), scheme, op, inputs)
-        for inputs in secret_requests(scheme, op)
-    )
-    assert config == "bare" or first.events["field_busy"] > 0
-    for result in others:
-        assert steady_events(result) == steady_events(first)
-        stacks = zip(first.outputs["stack"], result.outputs["stack"], strict=True)
-        depths = [len(first.outputs["stack"]) - at for at, (a, b) in enumerate(stacks) if a != b]
-        assert depths == []
+    requests = secret_requests(scheme, op)
+    (events, stack), *others = (run_and_read_stack(soc(config), scheme, op, r) for r in requests)
+    assert config == "bare" or events["field_busy"] > 0
+    for other_events, other_stack in others:
+        assert other_events == events
+        assert [len(stack) - at for at, byte in enumerate(stack) if byte != other_stack[at]] == []
 
 
 def test_every_oaep_fault_takes_the_same_time(soc):
