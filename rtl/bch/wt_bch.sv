@@ -121,6 +121,11 @@ module wt_bch (
   assign flips = {roots[SEARCH_BITS-1] && !first_roots_q, roots[SEARCH_BITS-2:0]};
   assign word_selected = addr[13:2] == 12'(wt_bch_regs_pkg::REG_WORD >> 2);
 
+  // Registers hold big-endian integers as they lie in memory, so that a driver copies whole words.
+  function automatic logic [31:0] swap_bytes(input logic [31:0] value);
+    swap_bytes = {value[7:0], value[15:8], value[23:16], value[31:24]};
+  endfunction
+
   function automatic logic [3:0] weight(input logic [SEARCH_BITS-1:0] bits);
     weight = '0;
     for (int i = 0; i < SEARCH_BITS; i++) begin
@@ -147,8 +152,8 @@ module wt_bch (
       word_q <= {word_q[127-ABSORB_BITS:0], word_q[127-:ABSORB_BITS] ^ {earlier_flips_q, flips}};
     end else if (write && word_selected) begin
       for (int i = 0; i < 4; i++) begin
-        if (addr[1:0] == 2'(i)) begin
-          word_q[32*i+:32] <= {wdata[31] && i != 3, wdata[30:0]};
+        if (addr[1:0] == 2'(3 - i)) begin
+          word_q[32*i+:32] <= swap_bytes({wdata[31:8], wdata[7] && i != 3, wdata[6:0]});
         end
       end
     end
@@ -158,7 +163,9 @@ module wt_bch (
     rdata = '0;
     if (!busy_q && !erase_q) begin
       if (word_selected) begin
-        rdata = word_q[32*addr[1:0]+:32];
+        rdata = swap_bytes(word_q[{~addr[1:0], 5'd0}+:32]);
+      end else if (addr[13:1] == 13'(wt_bch_regs_pkg::REG_DATA >> 1)) begin
+        rdata = swap_bytes(addr[0] ? word_q[94:63] : word_q[126:95]);
       end else if (addr == wt_bch_regs_pkg::REG_ERRORS) begin
         rdata = 32'(found_q);
       end

@@ -23,6 +23,8 @@ package wt_bch_regs_pkg;
   localparam int COMMAND_STRENGTH_BITS = 4;
   localparam logic [13:0] REG_WORD = 14'h0004;
   localparam int WORD_WORDS = 4;
-  localparam logic [13:0] REG_ERRORS = 14'h0008;
+  localparam logic [13:0] REG_DATA = 14'h0008;
+  localparam int DATA_WORDS = 2;
+  localparam logic [13:0] REG_ERRORS = 14'h000a;
 endpackage
 /* verilator lint_on UNUSEDPARAM */

@@ -17,11 +17,12 @@ def test_bch():
 
 async def load(bench, word):
     for index in random.sample(range(4), 4):
-        await bench.write("WORD", word >> 32 * index & 0xFFFFFFFF, index)
+        await bench.write_bytes("WORD", word.to_bytes(16)[4 * index : 4 * index + 4], index)
 
 
 async def results(bench):
-    word = int.from_bytes(await bench.read_bytes("WORD", 16), "little")
+    word = int.from_bytes(await bench.read_bytes("WORD", 16))
+    assert int.from_bytes(await bench.read_bytes("DATA", 8)) == word >> 63
     return word, await bench.read("ERRORS")
 
 

@@ -80,7 +80,7 @@ def test_decoding_takes_the_same_time_for_0_to_10_errors(soc, config):
         word = encode(int.from_bytes(data), 10) ^ random_errors(rng, count)
         result = soc(config).run("bch-127-64", "decode", word=word.to_bytes(16))
         assert result.outputs == {"data": data, "errors": count}
-        assert result.events.get("bch.search", 0) == (16 if config == "bch" else 0)
+        assert result.events["bch_search"] == (16 if config == "bch" else 0)
         cycles.add(result.cycles)
     assert len(cycles) == 1
 
@@ -94,3 +94,8 @@ def test_bad_words_are_refused_and_leave_no_trace(device, word, code):
     assert refusal.value.code == code
     result = device.run("bch-127-64", "decode", word=bytes(16))
     assert result.outputs == {"data": bytes(8), "errors": 0}
+
+
+def test_buffers_may_be_unaligned_and_may_overlap(device, run_program):
+    word = encode(0x0123456789ABCDEF, 10) ^ random_errors(Random(4), 10)
+    assert run_program(device, "bch_alignment.c", word.to_bytes(16)) == "0123456789abcdef" * 16

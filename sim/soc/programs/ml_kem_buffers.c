@@ -1,6 +1,6 @@
 /* ML-KEM-768 with every buffer at each offset in a word, between guard bytes and already cached.
  * The input is the coins and then the expected keys, ciphertext and shared secret. */
-#include "program.h"
+#include "program/program.h"
 #include "support/bytes.h"
 #include "wattle/ml_kem.h"
 

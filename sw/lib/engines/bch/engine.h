@@ -6,11 +6,14 @@
 
 #include "wattle/status.h"
 
-/* Corrects `received`, a word as in wattle/bch.h, and stores the first 4 * `words` bytes of
- * codeword * 2^`shift`, so that a caller who wants the data bits alone pays for no others.
- * Needs strength 1 to 10, bit 127 clear, words 1 to 4 and shift 0 or 1. `out` may overlap
- * `received`. On any error both outputs are zero. */
-wt_status wt_bch_engine_correct(uint8_t *out, uint32_t *errors, const uint8_t received[16],
-                                uint32_t strength, uint32_t words, uint32_t shift);
+/* Both take a word as in wattle/bch.h with bit 127 clear, at any alignment. The output may overlap
+ * it. On any error both outputs are zero. */
+
+/* Needs a strength from 1 to 10. */
+wt_status wt_bch_engine_correct(uint8_t word[16], uint32_t *errors, const uint8_t received[16],
+                                uint32_t strength);
+
+/* Corrects with strength 10 and gives the 64 data bits alone. */
+wt_status wt_bch_engine_decode(uint8_t data[8], uint32_t *errors, const uint8_t received[16]);
 
 #endif

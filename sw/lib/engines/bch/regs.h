@@ -25,6 +25,8 @@
 #define WT_BCH_COMMAND_STRENGTH_MASK 0xfu
 #define WT_BCH_WORD 0x0010u
 #define WT_BCH_WORD_WORDS 4u
-#define WT_BCH_ERRORS 0x0020u
+#define WT_BCH_DATA 0x0020u
+#define WT_BCH_DATA_WORDS 2u
+#define WT_BCH_ERRORS 0x0028u
 
 #endif

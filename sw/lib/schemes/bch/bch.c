@@ -48,7 +48,7 @@ wt_status wt_bch_correct(uint8_t word[16], uint32_t *errors, const uint8_t recei
     if (wt_bch_parity_bits(strength) == 0 || received[0] >> 7) {
         return WT_ERR_INPUT;
     }
-    return wt_bch_engine_correct(word, errors, received, strength, 4, 0);
+    return wt_bch_engine_correct(word, errors, received, strength);
 }
 
 wt_status wt_bch_127_64_encode(uint8_t word[16], const uint8_t data[8]) {
@@ -61,5 +61,5 @@ wt_status wt_bch_127_64_decode(uint8_t data[8], uint32_t *errors, const uint8_t 
     if (word[0] >> 7) {
         return WT_ERR_INPUT;
     }
-    return wt_bch_engine_correct(data, errors, word, 10, 2, 1);
+    return wt_bch_engine_decode(data, errors, word);
 }

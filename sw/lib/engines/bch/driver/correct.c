@@ -1,14 +1,14 @@
-/* Most of a cold call goes on fetching its code, so the loops here stay rolled. */
+/* Most of a cold call goes on fetching its code, so the usual path is short and straight. */
 #include "engines/bch/engine.h"
 #include "engines/bch/regs.h"
 #include "support/core.h"
+#include "wattle/memory.h"
 
-wt_status wt_bch_engine_correct(uint8_t *out, uint32_t *errors, const uint8_t received[16],
-                                uint32_t strength, uint32_t words, uint32_t shift) {
-    const uint32_t top = WT_BCH_WORD + 12;
-#pragma GCC unroll 1
-    for (uint32_t at = 0; at < 16; at += 4) {
-        wt_core_write(WT_BCH_BASE, top - at, wt_load32_be(received + at));
+/* Decodes, and copies `words` words from the register at `result`. Needs aligned buffers. */
+WT_INLINE wt_status run_aligned(uint8_t *out, uint32_t *errors, const uint8_t *received,
+                                uint32_t strength, uint32_t result, uint32_t words) {
+    for (uint32_t w = 0; w < WT_BCH_WORD_WORDS; w++) {
+        wt_core_write(WT_BCH_BASE, WT_BCH_WORD + 4 * w, ((const wt_word *)received)[w]);
     }
     wt_core_write(WT_BCH_BASE, WT_BCH_COMMAND, strength);
     wt_status status = wt_core_poll(WT_BCH_BASE);
@@ -18,16 +18,39 @@ wt_status wt_bch_engine_correct(uint8_t *out, uint32_t *errors, const uint8_t re
 
     /* After a failure, and while it is busy, the core reads as zero. */
     *errors = wt_core_read(WT_BCH_BASE, WT_BCH_ERRORS);
-    uint32_t high = wt_core_read(WT_BCH_BASE, top);
-#pragma GCC unroll 1
-    for (uint32_t at = 0; at != 4 * words; at += 4) {
-        /* Below the last word lies COMMAND, which reads as zero. */
-        uint32_t low = wt_core_read(WT_BCH_BASE, top - 4 - at);
-        wt_store32_be(out + at, high << shift | (low >> 31 & shift));
-        high = low;
+    for (uint32_t w = 0; w < words; w++) {
+        ((wt_word *)out)[w] = wt_core_read(WT_BCH_BASE, result + 4 * w);
     }
 
     /* This wipe takes four cycles: it is over before any caller can reach the core again. */
     wt_core_write(WT_BCH_BASE, WT_CORE_CONTROL, WT_CORE_CONTROL_WIPE);
     return status;
+}
+
+static __attribute__((noinline)) wt_status run_unaligned(uint8_t *out, uint32_t *errors,
+                                                         const uint8_t *received, uint32_t strength,
+                                                         uint32_t result, uint32_t words) {
+    _Alignas(4) uint8_t copy[4 * WT_BCH_WORD_WORDS];
+    memcpy(copy, received, sizeof copy);
+    wt_status status = run_aligned(copy, errors, copy, strength, result, words);
+    memcpy(out, copy, 4 * words);
+    wt_wipe(copy, sizeof copy);
+    return status;
+}
+
+WT_INLINE wt_status run(uint8_t *out, uint32_t *errors, const uint8_t *received, uint32_t strength,
+                        uint32_t result, uint32_t words) {
+    if (wt_is_aligned(out) && wt_is_aligned(received)) {
+        return run_aligned(out, errors, received, strength, result, words);
+    }
+    return run_unaligned(out, errors, received, strength, result, words);
+}
+
+wt_status wt_bch_engine_correct(uint8_t word[16], uint32_t *errors, const uint8_t received[16],
+                                uint32_t strength) {
+    return run(word, errors, received, strength, WT_BCH_WORD, WT_BCH_WORD_WORDS);
+}
+
+wt_status wt_bch_engine_decode(uint8_t data[8], uint32_t *errors, const uint8_t received[16]) {
+    return run(data, errors, received, 10, WT_BCH_DATA, WT_BCH_DATA_WORDS);
 }

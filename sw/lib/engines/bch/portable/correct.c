@@ -141,8 +141,8 @@ static uint32_t find_roots(decoder *d, const uint32_t points[FIELD_BITS], uint32
     return ~nonzero;
 }
 
-wt_status wt_bch_engine_correct(uint8_t *out, uint32_t *errors, const uint8_t received[16],
-                                uint32_t strength, uint32_t words, uint32_t shift) {
+wt_status wt_bch_engine_correct(uint8_t word[16], uint32_t *errors, const uint8_t received[16],
+                                uint32_t strength) {
     decoder d = {0};
     for (int w = 0; w < 4; w++) {
         d.word[w] = wt_load32_be(received + 12 - 4 * w);
@@ -163,10 +163,17 @@ wt_status wt_bch_engine_correct(uint8_t *out, uint32_t *errors, const uint8_t re
     /* The search stops at x^strength, so a longer locator cannot show enough roots. */
     uint32_t decoded = wt_ct_mask(wt_ct_is_zero(found ^ length));
     *errors = found & decoded;
-    for (uint32_t i = 0; i < words; i++) {
-        uint32_t carry = i < 3 ? d.word[2 - i] >> 31 & shift : 0;
-        wt_store32_be(out + 4 * i, (d.word[3 - i] << shift | carry) & decoded);
+    for (int w = 0; w < 4; w++) {
+        wt_store32_be(word + 12 - 4 * w, d.word[w] & decoded);
     }
     wt_wipe(&d, sizeof d);
     return (wt_status)(WT_ERR_DECODE & ~decoded);
+}
+
+wt_status wt_bch_engine_decode(uint8_t data[8], uint32_t *errors, const uint8_t received[16]) {
+    uint8_t word[16];
+    wt_status status = wt_bch_engine_correct(word, errors, received, 10);
+    wt_store64_be(data, wt_load64_be(word) << 1 | word[8] >> 7);
+    wt_wipe(word, sizeof word);
+    return status;
 }
