@@ -26,7 +26,9 @@ module wt_field_multiplier (
   localparam int ROWS = 4;  // limbs of b in one pass
   localparam int COLUMNS = LIMBS + ROWS - 1;
   localparam int PRODUCT = 34;  // balanced limbs give |product| < 1.07 * 2^32
+  localparam int PAIR = PRODUCT + 1;
   localparam int COLUMN = PRODUCT + 2;
+  localparam int PIECES = COLUMN - RADIX + 1;
   localparam int DIGIT = ROWS * RAW;
   // A limb of the sum stays below 15 * 2^17: five passes add under 2.1 * 2^17 each, and the four
   // terms of P-256 under 1.1 * 2^17 each.
@@ -69,11 +71,6 @@ module wt_field_multiplier (
     end
   end
 
-  function automatic logic [PRODUCT-1:0] limb_product(input logic signed [LIMB-1:0] a,
-                                                      input logic signed [LIMB-1:0] b);
-    limb_product = PRODUCT'(a) * PRODUCT'(b);
-  endfunction
-
   // a + b as one carry chain. The extra low bit stops synthesis from merging a run of sums into a
   // carry-save tree, which on an FPGA is twice the size.
   function automatic logic signed [COLUMN-1:0] plus(input logic signed [COLUMN-1:0] a,
@@ -81,36 +78,48 @@ module wt_field_multiplier (
     plus = COLUMN'(($signed({a, 1'b0}) + $signed({b, 1'b0})) >> 1);
   endfunction
 
-  function automatic logic [COLUMN-1:0] column_sum(input logic [ROWS*PRODUCT-1:0] products);
-    logic signed [PRODUCT:0] lower;
-    logic signed [PRODUCT:0] upper;
-    lower = (PRODUCT + 1)'(plus(COLUMN'($signed(products[0+:PRODUCT])),
-                                COLUMN'($signed(products[PRODUCT+:PRODUCT]))));
-    upper = (PRODUCT + 1)'(plus(COLUMN'($signed(products[2*PRODUCT+:PRODUCT])),
-                                COLUMN'($signed(products[3*PRODUCT+:PRODUCT]))));
-    column_sum = COLUMN'(lower) + COLUMN'(upper);
+  function automatic logic [PAIR-1:0] pair_sum(input logic [2*LIMB-1:0] a,
+                                               input logic [2*LIMB-1:0] b);
+    logic signed [PRODUCT-1:0] first;
+    logic signed [PRODUCT-1:0] second;
+    first = PRODUCT'($signed(a[LIMB+:LIMB])) * PRODUCT'($signed(b[0+:LIMB]));
+    second = PRODUCT'($signed(a[0+:LIMB])) * PRODUCT'($signed(b[LIMB+:LIMB]));
+    pair_sum = PAIR'(first) + PAIR'(second);
   endfunction
 
-  logic [COLUMNS*COLUMN-1:0] columns_q;
+  // Products are added in pairs before their first register: the multipliers lie far apart, and
+  // this halves the wires that leave them. Pair n of a half has the weight of limb n of that half.
+  logic [(LIMBS+1)*PAIR-1:0] lower_q;
+  logic [(LIMBS+1)*PAIR-1:0] upper_q;
 
-  for (genvar column = 0; column < COLUMNS; column++) begin : g_column
-    logic [ROWS*PRODUCT-1:0] products_q;
-
-    for (genvar row = 0; row < ROWS; row++) begin : g_row
-      if (column >= row && column - row < LIMBS) begin : g_product
-        always_ff @(posedge clk_i) begin
-          if (multiply_q) begin
-            products_q[row*PRODUCT+:PRODUCT] <=
-                limb_product(a_q[(column-row)*LIMB+:LIMB], b_q[row*LIMB+:LIMB]);
-          end
-        end
-      end else begin : g_corner
-        always_ff @(posedge clk_i) products_q[row*PRODUCT+:PRODUCT] <= '0;
+  always_ff @(posedge clk_i) begin : multiply
+    logic [WORD+2*LIMB-1:0] padded;
+    if (multiply_q) begin
+      padded = {LIMB'(0), a_q, LIMB'(0)};
+      for (int n = 0; n <= LIMBS; n++) begin
+        lower_q[n*PAIR+:PAIR] <= pair_sum(padded[n*LIMB+:2*LIMB], b_q[0+:2*LIMB]);
+        upper_q[n*PAIR+:PAIR] <= pair_sum(padded[n*LIMB+:2*LIMB], b_q[2*LIMB+:2*LIMB]);
       end
     end
+  end
 
-    always_ff @(posedge clk_i) begin
-      if (gather_q) columns_q[column*COLUMN+:COLUMN] <= column_sum(products_q);
+  // Adds the halves by column, splits each column at the radix, and adds the pieces by limb.
+  logic [(COLUMNS+1)*PIECES-1:0] pass_q;
+
+  always_ff @(posedge clk_i) begin : gather
+    logic [(COLUMNS+1)*PAIR-1:0] lower;
+    logic [(COLUMNS+1)*PAIR-1:0] upper;
+    logic [COLUMN-1:0] column;
+    logic [COLUMN-RADIX-1:0] high;
+    if (gather_q) begin
+      lower = {(3 * PAIR)'(0), lower_q};
+      upper = {PAIR'(0), upper_q, (2 * PAIR)'(0)};
+      high = '0;
+      for (int n = 0; n <= COLUMNS; n++) begin
+        column = COLUMN'($signed(lower[n*PAIR+:PAIR])) + COLUMN'($signed(upper[n*PAIR+:PAIR]));
+        pass_q[n*PIECES+:PIECES] <= PIECES'($signed(high)) + PIECES'(column[RADIX-1:0]);
+        high = column[COLUMN-1:RADIX];
+      end
     end
   end
 
@@ -148,28 +157,15 @@ module wt_field_multiplier (
     end
   endfunction
 
-  // Splits each column at the radix and adds the pieces to the limbs where they belong.
-  function automatic logic [SUM-1:0] accumulated(input logic [RAW_WORD-1:0] base,
-                                                 input logic [COLUMNS*COLUMN-1:0] columns);
-    logic [(COLUMNS+2)*COLUMN-1:0] padded;
-    logic [SUM-1:0] bases;
-    logic [COLUMN-RADIX-1:0] high;
-    logic [COLUMN-RADIX:0] pieces;
-    padded = {COLUMN'(0), columns, COLUMN'(0)};
-    bases = SUM'(base);
-    for (int limb = 0; limb <= COLUMNS; limb++) begin
-      high = padded[limb*COLUMN+RADIX+:COLUMN-RADIX];
-      pieces = {high[COLUMN-RADIX-1], high} + {3'b0, padded[(limb+1)*COLUMN+:RADIX]};
-      accumulated[limb*RAW+:RAW] = bases[limb*RAW+:RAW] + {{2{pieces[COLUMN-RADIX]}}, pieces};
-    end
-  endfunction
-
   always_ff @(posedge clk_i) begin : accumulate
     logic [RAW_WORD-1:0] base;
     logic [SUM-1:0] sum;
     if (accumulate_q || age_q[6]) begin
       base = shifted(sum_q[SUM-1:DIGIT], quotient_q);
-      sum = accumulated(restart_q ? '0 : base, columns_q);
+      sum = restart_q ? '0 : SUM'(base);
+      for (int n = 0; n <= COLUMNS; n++) begin
+        sum[n*RAW+:RAW] = sum[n*RAW+:RAW] + RAW'($signed(pass_q[n*PIECES+:PIECES]));
+      end
       if (age_q[6]) high_o <= base;
       if (accumulate_q) begin
         sum_q <= sum;

@@ -237,8 +237,8 @@ def assert_nothing_is_left(dut):
     multiplier = datapath.multiplier
     signals = [dut.input_q, dut.scalar_read_q, dut.scalar_word_q, dut.sequencer.indexes_q]
     signals += [datapath.a_q, datapath.b_q, datapath.sum, datapath.adder.carry_q, dut.output_word]
-    signals += [multiplier.a_q, multiplier.b_q, multiplier.columns_q, multiplier.sum_q]
-    signals += [multiplier.quotient_q, multiplier.retired_q, multiplier.high_o]
+    signals += [multiplier.a_q, multiplier.b_q, multiplier.pass_q, multiplier.sum_q]
+    signals += [multiplier.quotient_q, multiplier.retired_q, multiplier.lower_q, multiplier.high_o]
     signals += [memory[at] for memory in (datapath.words, dut.scalar) for at in range(512)]
     assert [signal._path for signal in signals if int(signal.value)] == []
 
