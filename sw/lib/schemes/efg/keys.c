@@ -1,0 +1,162 @@
+#include "schemes/efg/keys.h"
+
+#include "schemes/handshake/transcript.h"
+#include "support/bytes.h"
+#include "wattle/memory.h"
+
+/* A key is: version, curve, Y, R, s, identity. */
+enum { KEY_VERSION = 1, HEADER_BYTES = 2, LABEL_BYTES = 13 };
+
+static size_t fixed_key_bytes(const wt_curve *curve) {
+    return HEADER_BYTES + 2 * wt_ec_point_bytes(curve) + curve->order.bytes;
+}
+
+wt_status wt_efg_view_key(wt_efg_key_view *view, const wt_curve *curve, const uint8_t *key,
+                          size_t key_len) {
+    const size_t fixed = fixed_key_bytes(curve);
+    if (key_len <= fixed || key_len > fixed + WT_EFG_MAX_IDENTITY_BYTES || key[0] != KEY_VERSION ||
+        key[1] != curve->order.id) {
+        return WT_ERR_KEY;
+    }
+    view->centre = key + HEADER_BYTES;
+    view->commitment = view->centre + wt_ec_point_bytes(curve);
+    view->secret = view->commitment + wt_ec_point_bytes(curve);
+    view->identity = (wt_handshake_field){key + fixed, key_len - fixed};
+    return WT_OK;
+}
+
+wt_status wt_efg_draw_scalar(wt_ec_scalar *k, const wt_curve *curve, const uint8_t *coins) {
+    return coins == NULL ? wt_ec_scalar_random(k, curve)
+                         : wt_ec_scalar_decode(k, curve, coins, curve->order.bytes);
+}
+
+wt_status wt_efg_encode_multiple(uint8_t *out, const wt_curve *curve, const wt_ec_scalar *k) {
+    wt_ec_point point;
+    wt_status status = wt_ec_mul_base(&point, curve, k);
+    if (status == WT_OK) {
+        wt_ec_point_encode(out, curve, &point);
+    }
+    return status;
+}
+
+uint8_t *wt_efg_put_domain(uint8_t *out, const char label[13], const wt_curve *curve,
+                           const uint8_t *centre) {
+    size_t name_len = 0;
+    while (name_len < WT_EFG_MAX_CURVE_NAME_BYTES && curve->name[name_len] != '\0') {
+        name_len++;
+    }
+    out = wt_transcript_put(out, (const uint8_t *)label, LABEL_BYTES);
+    out = wt_transcript_put(out, (const uint8_t *)curve->name, name_len);
+    return wt_transcript_put(out, centre, wt_ec_point_bytes(curve));
+}
+
+/* R is hashed too: otherwise anyone could pick s, and solve for the R that fits. */
+static wt_status hash_identity(wt_ec_scalar *h, const wt_curve *curve, const uint8_t *centre,
+                               wt_handshake_field identity, const uint8_t *commitment) {
+    _Alignas(4) uint8_t fields[WT_EFG_MAX_DOMAIN_BYTES + 2 * WT_FIELD_PREFIX_BYTES +
+                               WT_EFG_MAX_IDENTITY_BYTES + WT_EC_MAX_POINT_BYTES];
+    uint8_t *end = wt_efg_put_domain(fields, "wattle-efg-id", curve, centre);
+    end = wt_transcript_put(end, identity.bytes, identity.len);
+    end = wt_transcript_put(end, commitment, wt_ec_point_bytes(curve));
+
+    _Alignas(4) uint8_t digest[WT_SHA512_BYTES];
+    wt_sha512(digest, fields, (size_t)(end - fields));
+    return wt_ec_scalar_reduce(h, curve, digest, sizeof digest);
+}
+
+wt_status wt_efg_public_point(wt_ec_point *out, const wt_curve *curve, const uint8_t *centre,
+                              wt_handshake_field identity, const uint8_t *commitment) {
+    wt_ec_point y;
+    wt_ec_point r;
+    wt_ec_scalar h;
+    wt_status status = wt_ec_point_decode(&y, curve, centre, wt_ec_point_bytes(curve));
+    if (status != WT_OK) {
+        return status == WT_ERR_POINT ? WT_ERR_KEY : status;
+    }
+    status = wt_ec_point_decode(&r, curve, commitment, wt_ec_point_bytes(curve));
+    if (status == WT_OK) {
+        status = hash_identity(&h, curve, centre, identity, commitment);
+    }
+    if (status == WT_OK) {
+        status = wt_ec_mul(out, curve, &h, &y);
+    }
+    return status == WT_OK ? wt_ec_add(out, curve, out, &r) : status;
+}
+
+wt_status wt_efg_setup(uint8_t *secret, uint8_t *public_key, const wt_curve *curve,
+                       const uint8_t *coins) {
+    wt_ec_scalar x;
+    wt_status status = wt_efg_draw_scalar(&x, curve, coins);
+    if (status == WT_OK) {
+        status = wt_efg_encode_multiple(public_key, curve, &x);
+    }
+    if (status == WT_OK) {
+        wt_ec_scalar_encode(secret, curve, &x);
+    }
+    wt_wipe(&x, sizeof x);
+    return status;
+}
+
+wt_status wt_efg_extract(uint8_t *key, size_t *key_len, const wt_curve *curve,
+                         const uint8_t *secret, const uint8_t *identity, size_t identity_len,
+                         const uint8_t *coins) {
+    if (identity_len == 0 || identity_len > WT_EFG_MAX_IDENTITY_BYTES) {
+        return WT_ERR_LENGTH;
+    }
+    uint8_t *centre = key + HEADER_BYTES;
+    uint8_t *commitment = centre + wt_ec_point_bytes(curve);
+    struct {
+        wt_ec_scalar x, r, h, s;
+    } scalars;
+
+    wt_status status = wt_ec_scalar_decode(&scalars.x, curve, secret, curve->order.bytes);
+    if (status == WT_OK) {
+        status = wt_efg_draw_scalar(&scalars.r, curve, coins);
+    }
+    if (status == WT_OK) {
+        status = wt_efg_encode_multiple(centre, curve, &scalars.x);
+    }
+    if (status == WT_OK) {
+        status = wt_efg_encode_multiple(commitment, curve, &scalars.r);
+    }
+    if (status == WT_OK) {
+        const wt_handshake_field name = {identity, identity_len};
+        status = hash_identity(&scalars.h, curve, centre, name, commitment);
+    }
+    if (status == WT_OK) {
+        status = wt_ec_scalar_mul_add(&scalars.s, curve, &scalars.x, &scalars.h, &scalars.r);
+    }
+    if (status == WT_OK) {
+        key[0] = KEY_VERSION;
+        key[1] = (uint8_t)curve->order.id;
+        wt_ec_scalar_encode(commitment + wt_ec_point_bytes(curve), curve, &scalars.s);
+        memcpy(key + fixed_key_bytes(curve), identity, identity_len);
+        *key_len = fixed_key_bytes(curve) + identity_len;
+    }
+    wt_wipe(&scalars, sizeof scalars);
+    return status;
+}
+
+wt_status wt_efg_check_key(const wt_curve *curve, const uint8_t *key, size_t key_len,
+                           const uint8_t *centre, size_t centre_len) {
+    wt_efg_key_view view;
+    if (wt_efg_view_key(&view, curve, key, key_len) != WT_OK ||
+        centre_len != wt_ec_point_bytes(curve) || memcmp(centre, view.centre, centre_len) != 0) {
+        return WT_ERR_KEY;
+    }
+    wt_ec_scalar s;
+    wt_ec_point from_secret;
+    wt_ec_point from_identity;
+    wt_status status = wt_ec_scalar_decode(&s, curve, view.secret, curve->order.bytes);
+    if (status == WT_OK) {
+        status = wt_ec_mul_base(&from_secret, curve, &s);
+    }
+    wt_wipe(&s, sizeof s);
+    if (status == WT_OK) {
+        status = wt_efg_public_point(&from_identity, curve, centre, view.identity, view.commitment);
+    }
+    if (status == WT_OK && !wt_equal(&from_secret, &from_identity, sizeof from_secret)) {
+        return WT_ERR_KEY;
+    }
+    return status == WT_ERR_POINT || status == WT_ERR_SCALAR ? WT_ERR_KEY : status;
+}
