@@ -16,6 +16,8 @@ COMMANDS = {
     "list": ("listing", "schemes, operations, fields and status"),
     "run": ("run", "one operation on the SoC, or a batch of them"),
     "bench": ("bench", "accelerated against bare: cycles, energy, stack, code size"),
+    "handshake": ("handshake", "both parties of a key agreement, each on its own SoC"),
+    "enrol": ("enrol", "long-term keys for a handshake"),
     "build": ("build", "a bitstream, or one core alone, with resources and Fmax"),
     "setup": ("setup", "install the pinned tools"),
     "doctor": ("doctor", "say which tools are missing"),

@@ -1,0 +1,49 @@
+"""A finished party's account, as JSON and as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from wattle.study.handshake.party import Party, Step
+from wattle.tables import plain_table
+
+_HEADER = ("step", "cycles", "energy (nJ, estimated)", "bytes sent")
+
+
+def _cost(party: Party, steps: Sequence[Step]) -> dict[str, Any]:
+    nanojoules = round(sum(step.nanojoules for step in steps), 3)
+    return {
+        "cycles": sum(step.cycles for step in steps),
+        "energy": {"profile": party.device.profile_name, "nanojoules": nanojoules},
+        "bytes_sent": sum(step.bytes_sent for step in steps),
+    }
+
+
+def party_json(party: Party) -> dict[str, Any]:
+    steps = [
+        {"step": step.action, **_cost(party, [step]), "parts": dict(step.parts)}
+        for step in party.steps
+    ]
+    names = {"name": party.name, "role": party.role, "key": party.key.hex()}
+    return {**names, **_cost(party, party.steps), "steps": steps}
+
+
+def _row(party: Party, title: str, steps: Sequence[Step]) -> list[str]:
+    cost = _cost(party, steps)
+    figures = cost["cycles"], cost["energy"]["nanojoules"], cost["bytes_sent"]
+    return [title, *(f"{figure:,.0f}" if figure else "" for figure in figures)]
+
+
+def _title(step: Step) -> str:
+    parts = ", ".join(f"{name} ({size})" for name, size in step.parts.items())
+    return f"{step.action} {parts}".rstrip()
+
+
+def party_text(party: Party) -> str:
+    rows = [_row(party, _title(step), [step]) for step in party.steps]
+    table = plain_table(_HEADER, [*rows, _row(party, "total", party.steps)])
+    return f"{party.name} ({party.role})\n{table}\nkey {party.key.hex()}"
+
+
+def totals_text(parties: Sequence[Party]) -> str:
+    rows = [_row(party, party.name, party.steps) for party in parties]
+    return plain_table(("member", *_HEADER[1:]), rows)
