@@ -127,15 +127,32 @@ def test_every_byte_of_a_key_is_checked_at_enrolment(native, centre):
     assert refusal(native, "efg-p192", "start", cases["start"], coins=None) == "WT_ERR_KEY"
 
 
-def test_cycles_do_not_depend_on_secrets(soc):
-    centre = Centre("efg-p256", Random(3))
-    respond = exchange_cases(centre)["respond"].inputs
-    before, name = respond["key"][: -32 - len(b"bob")], b"bob"
-    cycles = set()
-    for s, t in [(1, 1), (centre.order - 1, 2), (centre.draw(), centre.draw())]:
-        secrets = {"key": before + centre.scalar(s) + name, "coins": centre.scalar(t)}
-        cycles.add(soc("full").run("efg-p256", "respond", **respond | secrets).cycles)
-    assert len(cycles) == 1
+@pytest.mark.parametrize(
+    ("config", "scheme"),
+    [("full", "efg-p256"), pytest.param("bare", SMALL, marks=pytest.mark.long)],
+)
+def test_cycles_do_not_depend_on_secrets(soc, config, scheme):
+    centre = Centre(scheme, Random(3))
+    cases = exchange_cases(centre)
+    key = cases["respond"].inputs["key"]
+    before = key[: -len(centre.scalar(0) + b"bob")]
+    cycles = {"extract": set(), "respond": set()}
+    for pair in [(1, 1), (centre.order - 1, 2), (centre.draw(), centre.draw())]:
+        long_term, coins = map(centre.scalar, pair)
+        changes = {
+            "extract": {"secret": long_term},
+            "respond": {"key": before + long_term + b"bob"},
+        }
+        for op, found in cycles.items():
+            inputs = {**cases[op].inputs, **changes[op], "coins": coins}
+            found.add(soc(config).run(scheme, op, **inputs).cycles)
+    assert [len(found) for found in cycles.values()] == [1, 1], cycles
+
+
+def test_a_group_members_cycles_do_not_depend_on_its_keys(soc):
+    runs = [group_cases(Random(seed), members=3) for seed in range(2)]
+    for op in ("commit", "derive", "confirm"):
+        assert len({soc("full").run("efg-group", op, **run[op].inputs).cycles for run in runs}) == 1
 
 
 @pytest.mark.parametrize("members", range(3, 9))

@@ -1,6 +1,5 @@
 """eFG and its group key, modelled from docs/schemes/efg.md over python-ecdsa's curves."""
 
-import hashlib
 import hmac
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,7 +67,7 @@ class Centre:
     def extract(self, identity: bytes) -> Member:
         r = self.draw()
         fields = (b"wattle-efg-id", self.curve_name, self.public, identity, self.multiple(r))
-        h = int.from_bytes(hashlib.sha512(encode_fields(*fields)).digest(), "big")
+        h = int.from_bytes(hash_fields(*fields, b"\0") + hash_fields(*fields, b"\1"), "big")
         return Member(identity, r, (r + self.x * h) % self.order)
 
     def key(self, member: Member) -> bytes:

@@ -177,7 +177,7 @@ FAMILY = Family(
     (
         _two_party("secp160r1", 20, 21, "benchmark-only"),
         _two_party("p192", 24, 24, "benchmark-only"),
-        _two_party("p224", 28, 28, "recommended"),
+        _two_party("p224", 28, 28, "legacy"),
         _two_party("p256", 32, 32, "recommended"),
         _GROUP,
     ),

@@ -50,18 +50,25 @@ uint8_t *wt_efg_put_domain(uint8_t *out, const char label[13], const wt_curve *c
     return wt_transcript_put(out, centre, wt_ec_point_bytes(curve));
 }
 
-/* R is hashed too: otherwise anyone could pick s, and solve for the R that fits. */
+/* R is hashed too: otherwise anyone could pick s, and solve for the R that fits. Two SHA-256
+ * digests leave h without bias, and cost far less than SHA-512, which has no core. */
 static wt_status hash_identity(wt_ec_scalar *h, const wt_curve *curve, const uint8_t *centre,
                                wt_handshake_field identity, const uint8_t *commitment) {
-    _Alignas(4) uint8_t fields[WT_EFG_MAX_DOMAIN_BYTES + 2 * WT_FIELD_PREFIX_BYTES +
-                               WT_EFG_MAX_IDENTITY_BYTES + WT_EC_MAX_POINT_BYTES];
+    _Alignas(4) uint8_t fields[WT_EFG_MAX_DOMAIN_BYTES + 3 * WT_FIELD_PREFIX_BYTES +
+                               WT_EFG_MAX_IDENTITY_BYTES + WT_EC_MAX_POINT_BYTES + 1];
     uint8_t *end = wt_efg_put_domain(fields, "wattle-efg-id", curve, centre);
     end = wt_transcript_put(end, identity.bytes, identity.len);
     end = wt_transcript_put(end, commitment, wt_ec_point_bytes(curve));
 
-    _Alignas(4) uint8_t digest[WT_SHA512_BYTES];
-    wt_sha512(digest, fields, (size_t)(end - fields));
-    return wt_ec_scalar_reduce(h, curve, digest, sizeof digest);
+    _Alignas(4) uint8_t digests[2][WT_SHA256_BYTES];
+    for (uint8_t half = 0; half < 2; half++) {
+        const size_t len = (size_t)(wt_transcript_put(end, &half, 1) - fields);
+        wt_status status = wt_sha256(digests[half], fields, len);
+        if (status != WT_OK) {
+            return status;
+        }
+    }
+    return wt_ec_scalar_reduce(h, curve, (const uint8_t *)digests, sizeof digests);
 }
 
 wt_status wt_efg_public_point(wt_ec_point *out, const wt_curve *curve, const uint8_t *centre,
