@@ -64,12 +64,27 @@ def test_every_bad_challenge_gets_one_error_in_one_time(soc):
     assert [status for status, _ in verdicts] == ["WT_ERR_AUTH"]
 
 
-def test_cycles_do_not_depend_on_the_nonces(soc):
-    runs = [alike.unbalanced_cases(1248, k, r) for k, r in [(K, R), (R, bytes(15) + b"\x01")]]
+@pytest.mark.parametrize("config", ["full", pytest.param("bare", marks=pytest.mark.long)])
+@pytest.mark.parametrize("scheme", ["alike", "alike-paper"])
+def test_cycles_do_not_depend_on_keys_or_nonces(soc, config, scheme):
+    one = bytes(15) + b"\x01"
+    if scheme == "alike":
+        runs = alike.unbalanced_cases(1248, K, R), alike.unbalanced_cases(1248, R, one, key=1)
+    else:
+        runs = alike.paper_cases(256, K[:4], R[:2]), alike.paper_cases(256, R[:4], one[-2:], key=1)
     for op in runs[0]:
-        results = [soc("full").run("alike", op, **cases[op].inputs) for cases in runs]
-        assert results[0].cycles == results[1].cycles
-        assert not runs[0][op].mismatches(results[0].outputs)
+        cycles = set()
+        for cases in runs:
+            result = soc(config).run(scheme, op, **cases[op].inputs)
+            assert not cases[op].mismatches(result.outputs)
+            cycles.add(result.cycles)
+        assert len(cycles) == 1, op
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("bits", [2048, 4096])
+def test_the_papers_largest_sizes_on_the_field_core(soc, bits):
+    check_cases(soc("full"), "alike-paper", alike.paper_cases(bits, K[:4], R[:2]))
 
 
 def test_the_reader_checks_the_response(native):

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from wattle.catalogue import schemes
+from wattle.errors import WattleError
 from wattle.paths import DOCS
 from wattle.reference import make_case
 
@@ -20,6 +21,13 @@ RECORDED = {
 
 def case_id(scheme, operation):
     return f"{scheme.name}-{operation.name}"
+
+
+def short_case(scheme, operation):
+    try:
+        return make_case(scheme, operation, seed=2, size=operation.bench_bytes and 96)
+    except WattleError:  # the scheme has only a few sizes
+        return make_case(scheme, operation, seed=2)
 
 
 def on_the_soc():
@@ -46,7 +54,7 @@ def test_native_build_agrees_with_the_reference(native, scheme, operation):
 
 @pytest.mark.parametrize(("config", "scheme", "operation"), list(on_the_soc()))
 def test_soc_agrees_with_the_reference(soc, config, scheme, operation):
-    case = make_case(scheme, operation, seed=2, size=operation.bench_bytes and 96)
+    case = short_case(scheme, operation)
     result = soc(config).run(scheme.name, operation.name, **case.inputs)
     assert case.mismatches(result.outputs) == []
     assert result.cycles > result.instructions > 0

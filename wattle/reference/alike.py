@@ -1,6 +1,6 @@
 """Both forms of ALIKE, modelled from docs/schemes/alike.md over PyCryptodome's AES and primes.
 
-A workload's size is the modulus in bytes, rounded to the nearest that the scheme has.
+A workload's size is the modulus in bytes.
 """
 
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ from Crypto.Util.strxor import strxor
 
 from wattle.catalogue.families.alike import PAPER_BITS, UNBALANCED_BITS
 from wattle.catalogue.model import Scheme, Value
+from wattle.errors import WattleError
 from wattle.reference import Case, workload
 
 UNBALANCED = {1248: (352, 11), 2048: (560, 17)}  # bits of N: (bits of p, e)
@@ -32,9 +33,9 @@ def _number(data: Value) -> int:
 
 
 @cache
-def primes(bits: int, p_bits: int, e: int) -> tuple[int, int]:
-    """The factors of one fixed modulus of each shape; a large prime is slow to find."""
-    rng = Random(bits)
+def primes(bits: int, p_bits: int, e: int, key: int = 0) -> tuple[int, int]:
+    """The factors of the modulus numbered `key`. Few are used: a large prime is slow to find."""
+    rng = Random(bits + key)
 
     def prime(size: int) -> int:
         candidate = rng.getrandbits(size) | 3 << size - 2 | 1
@@ -64,18 +65,18 @@ def _cases(
     }
 
 
-def unbalanced_cases(bits: int, k: bytes, r: bytes) -> dict[str, Case]:
+def unbalanced_cases(bits: int, k: bytes, r: bytes, key: int = 0) -> dict[str, Case]:
     """Every step of one run, by name. The nonces' top bits are clear."""
     p_bits, e = UNBALANCED[bits]
-    p, q = primes(bits, p_bits, e)
+    p, q = primes(bits, p_bits, e, key)
     h = aes(bytes([0x80 | r[0]]) + r[1:])
     secret = b"".join(part.to_bytes(p_bits // 8, "big") for part in (p, pow(e, -1, p - 1)))
     messages = aes(k), pow(_number(r + h), e, p * q), aes(r, k)
     return _cases((p * q).to_bytes(bits // 8, "big"), secret, k, r, messages)
 
 
-def paper_cases(bits: int, k: bytes, r: bytes) -> dict[str, Case]:
-    p, q = primes(bits, bits // 2, PAPER_E)
+def paper_cases(bits: int, k: bytes, r: bytes, key: int = 0) -> dict[str, Case]:
+    p, q = primes(bits, bits // 2, PAPER_E, key)
     d = pow(PAPER_E, -1, (p - 1) * (q - 1))
     public = (p * q).to_bytes(bits // 8, "big")
     padded_k, padded_r = k.rjust(16, b"\0"), r.rjust(16, b"\xff")
@@ -99,14 +100,18 @@ def is_paper_key(bits: int, key: Mapping[str, Value]) -> bool:
     return n == _number(key["public"]) and n.bit_length() == bits and not isPrime(n) and inverts
 
 
-def _nearest_bits(scheme: Scheme, size: int) -> int:
-    sizes = UNBALANCED_BITS if scheme.name == "alike" else PAPER_BITS
-    return min(sizes, key=lambda bits: abs(bits - 8 * size))
+def _bits(scheme: Scheme, size: int) -> int:
+    allowed = UNBALANCED_BITS if scheme.name == "alike" else PAPER_BITS
+    if 8 * size not in allowed:
+        sizes = ", ".join(str(bits // 8) for bits in allowed)
+        message = f"the size of {scheme.name} is its modulus's, in bytes: one of {sizes}"
+        raise WattleError("invalid_input", message)
+    return 8 * size
 
 
 @workload("alike*", "keygen")
 def keygen(scheme: Scheme, rng: Random, size: int) -> Case:
-    bits = _nearest_bits(scheme, size)
+    bits = _bits(scheme, size)
     is_key = is_unbalanced_key if scheme.name == "alike" else is_paper_key
     return Case({"bits": bits}, verify=lambda key: is_key(bits, key))
 
@@ -114,9 +119,11 @@ def keygen(scheme: Scheme, rng: Random, size: int) -> Case:
 def _register(operation: str) -> None:
     @workload("alike*", operation)
     def case(scheme: Scheme, rng: Random, size: int) -> Case:
-        bits = _nearest_bits(scheme, size)
+        uses_modulus = scheme.operation(operation).bench_bytes is not None
         if scheme.name == "alike-paper":
+            bits = _bits(scheme, size) if uses_modulus else PAPER_BITS[0]
             return paper_cases(bits, rng.randbytes(4), rng.randbytes(2))[operation]
+        bits = _bits(scheme, size) if uses_modulus else UNBALANCED_BITS[0]
         k, r = (rng.getrandbits(127).to_bytes(16, "big") for _ in range(2))
         return unbalanced_cases(bits, k, r)[operation]
 

@@ -12,7 +12,12 @@ _USED_NONCE = {"WT_ERR_INPUT": "the nonce is zero, as it is once used"}
 
 
 def _exchange(
-    prefix: str, bits: Sequence[int], secret_bytes: Sequence[int], k_bytes: int, r_bytes: int
+    prefix: str,
+    bits: Sequence[int],
+    secret_bytes: Sequence[int],
+    k_bytes: int,
+    r_bytes: int,
+    bench_bits: int,
 ) -> list[Operation]:
     """The four steps; k is the card's nonce and r the reader's."""
     modulus_bytes = tuple(size // 8 for size in bits)
@@ -28,7 +33,7 @@ def _exchange(
             (Bytes("public", modulus_bytes), Bytes("coins", r_bytes, optional=True)),
             (Output("challenge", "public_len"), Output("nonce", r_bytes)),
             f"{prefix}_challenge(out_challenge, out_nonce, public, public_len, coins)",
-            bench_bytes=256,
+            bench_bytes=bench_bits // 8,
             errors={"WT_ERR_MODULUS": "the card's modulus is even, or short of its full size"},
         ),
         Operation(
@@ -41,7 +46,7 @@ def _exchange(
             (Output("response", 16), Output("shared", k_bytes)),
             f"{prefix}_respond(out_response, out_shared, (uint8_t *)nonce, secret, secret_len, "
             "challenge, challenge_len)",
-            bench_bytes=256,
+            bench_bytes=bench_bits // 8,
             errors={
                 **_USED_NONCE,
                 "WT_ERR_LENGTH": "secret and challenge belong to different modulus sizes",
@@ -82,7 +87,7 @@ _ALIKE = Scheme(
             bench_bytes=156,
             long_on=("bare",),
         ),
-        *_exchange("wt_alike", UNBALANCED_BITS, (88, 140), k_bytes=16, r_bytes=16),
+        *_exchange("wt_alike", UNBALANCED_BITS, (88, 140), k_bytes=16, r_bytes=16, bench_bits=2048),
     ),
 )
 
@@ -100,10 +105,15 @@ _PAPER = Scheme(
             (Integer("bits", PAPER_BITS, default=1024),),
             (Output("public", "bits / 8"), Output("secret", "bits / 4")),
             "wt_alike_paper_keygen(out_public, out_secret, bits)",
-            bench_bytes=64,
+            bench_bytes=32,
         ),
         *_exchange(
-            "wt_alike_paper", PAPER_BITS, tuple(b // 4 for b in PAPER_BITS), k_bytes=4, r_bytes=2
+            "wt_alike_paper",
+            PAPER_BITS,
+            tuple(b // 4 for b in PAPER_BITS),
+            k_bytes=4,
+            r_bytes=2,
+            bench_bits=1024,
         ),
     ),
 )
