@@ -139,7 +139,7 @@ class UdpTransport:
         if self._heard:
             cause = "the peer stopped answering"
         elif self._listens:
-            cause = f"nobody connected to {self.address}"
+            cause = f"nobody connected to {self.address}; --timeout waits longer"
         else:
             cause = f"no answer from {self.address}; is `wattle handshake --listen` running there?"
         discarded = self.traffic.discarded
