@@ -7,6 +7,7 @@
 //   WRITE   'W' u32 address, length, bytes   writes the RAM
 //   READ    'M' u32 address, length          answers the RAM's bytes
 //   NOISE   'N' u8 kind, 32 bytes of seed    sets up the noise pin
+//   CLOCKS  'C'                              from now on, clocks idle cores too
 //   RESET   'X'
 #include <algorithm>
 #include <array>
@@ -79,6 +80,7 @@ class Soc {
   public:
     Noise noise;
     std::deque<uint8_t> to_soc, from_soc;
+    bool clock_idle_cores = false;
 
     Soc() {
         const VerilatedScope *scope = context_.scopeFind("TOP.top.main_ram");
@@ -100,11 +102,11 @@ class Soc {
         top_.serial_sink_valid = !to_soc.empty();
         if (!to_soc.empty()) top_.serial_sink_data = to_soc.front();
         top_.noise = noise.sample();
-        top_.sys_clk = 0;
+        set_clocks(0, 0);
         top_.eval();
         if (top_.serial_sink_valid && top_.serial_sink_ready) to_soc.pop_front();
         if (top_.serial_source_valid) from_soc.push_back(top_.serial_source_data);
-        top_.sys_clk = 1;
+        set_clocks(1, clock_idle_cores ? ~0u : top_.awake);
         top_.eval();
     }
 
@@ -114,6 +116,15 @@ class Soc {
     }
 
   private:
+    void set_clocks(CData system, unsigned cores) {
+        top_.sys_clk = system;
+        for (CData *clock : {&top_.field_clk, &top_.aes_clk, &top_.bch_clk, &top_.ntt_clk,
+                             &top_.keccak_clk, &top_.sha256_clk}) {
+            *clock = cores & 1;
+            cores >>= 1;
+        }
+    }
+
     VerilatedContext context_;
     Vtop top_{&context_};
     const VerilatedVar *ram_;
@@ -152,6 +163,8 @@ int main() {
         } else if (command == 'N') {
             const auto kind = take<Noise::Kind>();
             soc.noise.configure(kind, take<std::array<uint64_t, 4>>());
+        } else if (command == 'C') {
+            soc.clock_idle_cores = true;
         } else if (command == 'X') {
             soc.reset();
         } else {

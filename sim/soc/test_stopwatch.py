@@ -62,6 +62,23 @@ def test_the_cores_do_the_work_and_the_count_is_the_same_whatever_ran_before(soc
     assert [run_case(soc("full"), name, op).cycles for _ in range(2)] == [first.cycles] * 2
 
 
+def test_skipping_idle_cores_changes_no_count():
+    work = [
+        ("x25519", "keygen"),
+        ("ecdsa-p256", "sign"),
+        ("aes-256-gcm", "decrypt"),
+        ("aes-128-ccm", "encrypt"),
+        ("bch-127-64", "decode"),
+        ("ml-kem-768", "decaps"),
+        ("shake128", "hash"),
+        ("hmac-sha-256", "mac"),
+    ]
+    with Soc("full", seed=1) as skipping, Soc("full", seed=1) as whole:
+        whole.simulator.clock_idle_cores()
+        for name, op in work:
+            assert run_case(skipping, name, op) == run_case(whole, name, op)
+
+
 @pytest.mark.parametrize(
     ("how", "code", "cause"),
     [

@@ -1,17 +1,37 @@
 """The SoC as sim/harness drives it: a clock, a reset, a UART that moves whole bytes, and noise."""
 
 from pathlib import Path
+from typing import Any
 
 from litex.build.generic_platform import Pins, Subsignal
 from litex.build.sim import SimPlatform
 from litex.soc.cores.uart import RS232PHYModel
-from migen import ClockDomain
+from migen import ClockDomain, If, ResetSignal, Signal
 
 from wattle.gateware.soc import WattleSoC
 from wattle.hardware.configs import Config
 from wattle.hardware.memory_map import CLOCK_HZ
 
 _STREAM = {"valid": 1, "ready": 1, "data": 8}
+# The cores that hold still when idle, in the order of the harness's clock pins.
+_RESTING_CORES = ("field", "aes", "bch", "ntt", "keccak", "sha256")
+_SETTLING_CYCLES = 255  # longer than any pipeline takes to drain
+
+
+def _clock_apart(soc: WattleSoC, clocks: list[Any], awake: Any) -> None:
+    """Gives each core a clock pin, which the harness may leave still while its bit of `awake` is
+    low. Verilator then skips that core, which makes `full` several times faster."""
+    resting = {name: soc.wrappers[name] for name in _RESTING_CORES if name in soc.wrappers}
+    # A core's interrupt is high exactly while it has no command.
+    wanted = {name: w.bus.cyc | ~w.irq | ResetSignal() for name, w in resting.items()}
+    if "ntt" in wanted and "keccak" in wanted:
+        wanted["keccak"] |= wanted["ntt"]
+    for name, wrapper in resting.items():
+        index = _RESTING_CORES.index(name)
+        left = Signal(max=_SETTLING_CYCLES + 1, reset_less=True)
+        soc.sync += If(wanted[name], left.eq(_SETTLING_CYCLES)).Elif(left, left.eq(left - 1))
+        soc.comb += awake[index].eq(wanted[name] | (left != 0))
+        wrapper.ports["i_clk_i"] = clocks[index]
 
 
 def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
@@ -21,6 +41,8 @@ def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
         for name, width in _STREAM.items()
     ]
     pins = [("sys_clk", 0, Pins(1)), ("sys_rst", 0, Pins(1)), ("noise", 0, Pins(32))]
+    pins += [(f"{name}_clk", 0, Pins(1)) for name in _RESTING_CORES]
+    pins.append(("awake", 0, Pins(len(_RESTING_CORES))))
     platform = SimPlatform("SIM", [*pins, ("serial", 0, *serial)])
     phy = RS232PHYModel(platform.request("serial"))
     soc = WattleSoC(platform, config, CLOCK_HZ, phy, folder, noise=platform.request("noise"))
@@ -28,4 +50,6 @@ def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
     domain.clk = platform.request("sys_clk")
     domain.rst = platform.request("sys_rst")
     soc.cd_sys = domain
+    clocks = [platform.request(f"{name}_clk") for name in _RESTING_CORES]
+    _clock_apart(soc, clocks, platform.request("awake"))
     return soc.write_verilog(folder)

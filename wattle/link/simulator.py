@@ -47,6 +47,10 @@ class Simulator:
         self.process.write(b"M" + struct.pack("<II", address, length))
         return self.process.read(length)
 
+    def clock_idle_cores(self) -> None:
+        """Simulates every core in every cycle from now on: slower, and with the same results."""
+        self.process.write(b"C")
+
     def reset(self) -> None:
         self.process.write(b"X")
 
