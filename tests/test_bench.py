@@ -24,7 +24,8 @@ def test_a_sweep_gives_one_entry_for_each_size_and_configuration(tmp_path):
         (64, "bare", []),
     ]
     for row in rows:
-        assert row["cycles"] > row["key_setup_cycles"] > 0
+        assert row["cycles"] > row["instructions"] > 0
+        assert row["key_setup_cycles"] > 0
         assert row["cycles_per_byte"] > 0
         assert row["code_bytes"] > 200
         assert row["output_bytes"] == {"data": row["bytes"]}

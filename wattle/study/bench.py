@@ -68,6 +68,9 @@ def _valid_case(scheme: Scheme, operation: Operation, seed: int, size: int | Non
     except ValueError as error:  # the reference library's way of refusing a size
         raise WattleError("invalid_input", f"not defined for {size} bytes ({error})") from error
     check_inputs(operation, case.inputs)
+    data = case.inputs.get("data")
+    if size is not None and isinstance(data, bytes) and len(data) != size:
+        raise WattleError("invalid_input", f"not defined for {size} bytes")
     return case
 
 
