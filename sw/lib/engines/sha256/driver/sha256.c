@@ -10,31 +10,13 @@
 #define MAX_POLLED_BYTES 128u /* beyond this, polling would take bus cycles from the DMA */
 #define TIMEOUT_CYCLES (16 * MAX_TRANSFER_BYTES)
 
-WT_INLINE void issue(uint32_t command, const uint8_t *data, size_t len) {
+WT_INLINE wt_status run(uint32_t command, const uint8_t *data, size_t len) {
     wt_core_write(WT_SHA256_BASE, WT_SHA256_SOURCE, wt_dma_address(data));
     wt_core_write(WT_SHA256_BASE, WT_SHA256_LENGTH, len);
     wt_core_write(WT_SHA256_BASE, WT_SHA256_COMMAND, command);
-}
-
-static __attribute__((noinline)) wt_status run_long(uint32_t command, const uint8_t *data,
-                                                    size_t len) {
-    for (; len > MAX_TRANSFER_BYTES; len -= MAX_TRANSFER_BYTES, data += MAX_TRANSFER_BYTES) {
-        issue((command & FIRST) | WT_SHA256_COMMAND_MODE_BLOCKS, data, MAX_TRANSFER_BYTES);
-        wt_status status = wt_core_wait(WT_SHA256_BASE, WT_SHA256_IRQ, TIMEOUT_CYCLES);
-        if (status != WT_OK) {
-            return status;
-        }
-        command &= ~FIRST;
-    }
-    issue(command, data, len);
-    return wt_core_wait(WT_SHA256_BASE, WT_SHA256_IRQ, TIMEOUT_CYCLES);
-}
-
-static __attribute__((noinline)) wt_status run(uint32_t command, const uint8_t *data, size_t len) {
     if (len > MAX_POLLED_BYTES) {
-        return run_long(command, data, len);
+        return wt_core_wait(WT_SHA256_BASE, WT_SHA256_IRQ, TIMEOUT_CYCLES);
     }
-    issue(command, data, len);
     return wt_core_poll(WT_SHA256_BASE);
 }
 
@@ -61,58 +43,82 @@ static __attribute__((cold, noinline)) wt_status fail(uint8_t out[32], wt_status
     return status;
 }
 
-/* Takes the state out of the core after a command that ended with `status`. */
-static __attribute__((noinline)) wt_status collect(uint8_t out[32], wt_status status) {
+static __attribute__((noinline)) wt_status collect_unaligned(uint8_t out[32]) {
+#pragma clang loop unroll(disable)
+    for (uint8_t *at = out + 32; at != out;) {
+        at -= 4;
+        wt_store32_le(at, wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE));
+    }
+    return WT_OK;
+}
+
+static wt_status hash_in_pieces(uint8_t out[32], uint32_t command, const uint8_t *data, size_t len);
+
+/* Runs a command and takes the state out of the core. The common case is one short run of code,
+ * since each cache line of it costs a quarter of a block. */
+static __attribute__((noinline)) wt_status hash(uint8_t out[32], uint32_t command,
+                                                const uint8_t *data, size_t len) {
+    if (len > MAX_TRANSFER_BYTES) {
+        return hash_in_pieces(out, command, data, len);
+    }
+    wt_status status = run(command, data, len);
     if (status != WT_OK) {
         return fail(out, status);
     }
-    uint8_t *at = out + 32;
-    if (__builtin_expect(wt_is_aligned(out), 1)) {
-#pragma clang loop unroll(disable)
-        do {
-            at -= 8;
-            uint32_t later = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
-            uint32_t earlier = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
-            ((wt_word *)at)[1] = later;
-            ((wt_word *)at)[0] = earlier;
-        } while (at != out);
-        return WT_OK;
+    if (__builtin_expect(!wt_is_aligned(out), 0)) {
+        return collect_unaligned(out);
     }
 #pragma clang loop unroll(disable)
-    do {
-        at -= 4;
-        wt_store32_le(at, wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE));
-    } while (at != out);
+    for (wt_word *at = (wt_word *)out + 8; at != (wt_word *)out; at -= 2) {
+        uint32_t later = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
+        uint32_t earlier = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
+        at[-1] = later;
+        at[-2] = earlier;
+    }
     return WT_OK;
+}
+
+static __attribute__((cold, noinline)) wt_status hash_in_pieces(uint8_t out[32], uint32_t command,
+                                                                const uint8_t *data, size_t len) {
+    for (; len > MAX_TRANSFER_BYTES; len -= MAX_TRANSFER_BYTES, data += MAX_TRANSFER_BYTES) {
+        wt_status status =
+            run((command & FIRST) | WT_SHA256_COMMAND_MODE_BLOCKS, data, MAX_TRANSFER_BYTES);
+        if (status != WT_OK) {
+            return fail(out, status);
+        }
+        command &= ~FIRST;
+    }
+    return hash(out, command, data, len);
 }
 
 wt_status wt_sha256_engine_blocks(uint32_t to[8], const uint32_t *from, const uint8_t *data,
                                   size_t len) {
-    return collect((uint8_t *)to, run(restore(from) | WT_SHA256_COMMAND_MODE_BLOCKS, data, len));
+    return hash((uint8_t *)to, restore(from) | WT_SHA256_COMMAND_MODE_BLOCKS, data, len);
 }
 
 wt_status wt_sha256_engine_finish(uint8_t digest[32], const uint32_t *from, const uint8_t *data,
                                   size_t len, uint64_t total) {
     set_total(total);
-    return collect(digest, run(restore(from) | WT_SHA256_COMMAND_MODE_FINISH, data, len));
+    return hash(digest, restore(from) | WT_SHA256_COMMAND_MODE_FINISH, data, len);
 }
 
 wt_status wt_sha256_engine_key(uint32_t to[8], const uint8_t *key, size_t key_len, uint8_t pad) {
     uint32_t mode = pad == WT_HMAC_INNER_PAD ? WT_SHA256_COMMAND_MODE_INNER_KEY
                                              : WT_SHA256_COMMAND_MODE_OUTER_KEY;
-    return collect((uint8_t *)to, run(FIRST | mode, key, key_len));
+    return hash((uint8_t *)to, FIRST | mode, key, key_len);
 }
 
 /* One of HMAC's two hashes: a key block, then the data. */
 static __attribute__((noinline)) wt_status keyed_hash(uint8_t out[32], const uint8_t *key,
                                                       size_t key_len, const uint8_t *data,
                                                       size_t len, uint32_t mode) {
+    __builtin_assume(key_len <= 64);
     set_total((uint64_t)len + 64);
     wt_status status = run(FIRST | mode, key, key_len);
-    if (status == WT_OK) {
-        status = run(WT_SHA256_COMMAND_MODE_FINISH, data, len);
+    if (status != WT_OK) {
+        return fail(out, status);
     }
-    return collect(out, status);
+    return hash(out, WT_SHA256_COMMAND_MODE_FINISH, data, len);
 }
 
 wt_status wt_sha256_engine_hmac(uint8_t tag[32], const uint8_t *key, size_t key_len,
