@@ -26,6 +26,6 @@ def _mac(scheme: Scheme, rng: Random, size: int) -> Case:
 
 @workload("hkdf-sha-256", "derive")
 def _derive(scheme: Scheme, rng: Random, size: int) -> Case:
-    secret, salt, info = rng.randbytes(size), rng.randbytes(32), rng.randbytes(16)
-    key = HKDF(SHA256(), 32, salt, info).derive(secret)
-    return Case({"secret": secret, "salt": salt, "info": info, "length": 32}, {"key": key})
+    secret, salt, info = rng.randbytes(32), rng.randbytes(32), rng.randbytes(16)
+    key = HKDF(SHA256(), size, salt, info).derive(secret)
+    return Case({"secret": secret, "salt": salt, "info": info, "length": size}, {"key": key})

@@ -69,6 +69,11 @@ _HKDF = Scheme(
             outputs=(Output("key", "length"),),
             call="wt_hkdf_sha256(out_key, length, salt, salt_len, secret, secret_len,"
             " info, info_len)",
+            key_setup=KeySetup(
+                "struct { _Alignas(4) uint8_t prk[32]; }",
+                "wt_hkdf_sha256_extract(context.prk, salt, salt_len, secret, secret_len)",
+            ),
+            bench_bytes=32,
         ),
     ),
 )
