@@ -19,6 +19,11 @@ _WHOLE_BLOCKS = range(0, MAX_MESSAGE_BYTES + 1, 16)
 _SEED_BYTES = 1024
 _SAME_LENGTH = Output("data", "data_len")
 
+# The core expands a key when it is used, not when a context is filled. So key set-up is timed as a
+# one-shot call with no data, which writes at most this tag.
+_TAG = "struct { _Alignas(4) uint8_t tag[16]; }"
+_EXPANSION = KeySetup(_TAG, "wt_aes_ecb_encrypt(NULL, key, key_len, NULL, 0)")
+
 
 def _scheme(
     name: str,
@@ -38,15 +43,13 @@ def _cipher_operation(bits: int, mode: str, name: str) -> Operation:
     suffix = mode if mode == "ctr" else f"{mode}_{name}"
     iv = () if mode == "ecb" else (Bytes("iv", 16),)
     data = Bytes("data") if mode == "ctr" else Bytes("data", _WHOLE_BLOCKS, doc="not padded")
+    keys = "key, key_len, iv" if iv else "key, key_len"
     return Operation(
         name,
         inputs=(Bytes("key", bits // 8), *iv, data),
         outputs=(_SAME_LENGTH,),
-        call=f"wt_aes_{suffix}(out_data, key, key_len, {'iv, ' if iv else ''}data, data_len)",
-        key_setup=KeySetup(
-            "wt_aes_ctx",
-            f"wt_aes_init(&context, WT_AES_{suffix.upper()}, key, key_len, {'iv' if iv else '0'})",
-        ),
+        call=f"wt_aes_{suffix}(out_data, {keys}, data, data_len)",
+        key_setup=KeySetup(_TAG, f"wt_aes_{suffix}(NULL, {keys}, NULL, 0)"),
         bench_bytes=1024,
     )
 
@@ -58,14 +61,10 @@ def _cipher(bits: int, mode: str, summary: str, status: Status) -> Scheme:
 
 
 def _aead_operations(
-    bits: int, mode: str, iv: Bytes, tag_sizes: Sequence[int], more_to_init: str = ""
+    bits: int, mode: str, iv: Bytes, tag_sizes: Sequence[int], key_setup: KeySetup
 ) -> list[Operation]:
     inputs = (Bytes("key", bits // 8), iv, Bytes("aad", optional=True), Bytes("data"))
     rest = "key, key_len, iv, iv_len, aad, aad_len, data, data_len"
-    key_setup = KeySetup(
-        f"wt_aes_{mode}_ctx",
-        f"wt_aes_{mode}_init(&context, key, key_len, iv, iv_len{more_to_init})",
-    )
     return [
         Operation(
             "encrypt",
@@ -89,42 +88,47 @@ def _aead_operations(
 
 def _gcm(bits: int) -> Scheme:
     iv = Bytes("iv", range(1, MAX_MESSAGE_BYTES + 1), doc="never repeated; usually 12 bytes")
-    operations = _aead_operations(bits, "gcm", iv, (4, 8, 12, 13, 14, 15, 16))
+    empty = "wt_aes_gcm_encrypt(NULL, context.tag, 16, key, key_len, iv, iv_len, NULL, 0, NULL, 0)"
+    operations = _aead_operations(bits, "gcm", iv, (4, 8, *range(12, 17)), KeySetup(_TAG, empty))
     summary = "Authenticated encryption: counter mode with GHASH"
     return _scheme(f"aes-{bits}-gcm", summary, bits, "SP 800-38D", "aes_gcm.h", operations)
 
 
 def _ccm(bits: int) -> Scheme:
     iv = Bytes("iv", range(7, 14), doc="never repeated")
-    operations = _aead_operations(bits, "ccm", iv, range(4, 17, 2), ", aad_len, data_len, 16")
+    operations = _aead_operations(bits, "ccm", iv, range(4, 17, 2), _EXPANSION)
     summary = "Authenticated encryption: counter mode with CBC-MAC"
     return _scheme(f"aes-{bits}-ccm", summary, bits, "SP 800-38C", "aes_ccm.h", operations)
 
 
-def _mac_operation(prefix: str, key_bytes: int, key: str) -> Operation:
+def _mac_operation(prefix: str, key_bytes: int, key: str, key_setup: KeySetup) -> Operation:
     return Operation(
         "mac",
         inputs=(Bytes("key", key_bytes), Bytes("data")),
         outputs=(Output("tag", 16),),
         call=f"{prefix}(out_tag, {key}, data, data_len)",
-        key_setup=KeySetup(f"{prefix}_ctx", f"{prefix}_init(&context, {key})"),
+        key_setup=key_setup,
         bench_bytes=64,
     )
 
 
 def _cmac(bits: int) -> Scheme:
-    operations = [_mac_operation("wt_aes_cmac", bits // 8, "key, key_len")]
+    operations = [_mac_operation("wt_aes_cmac", bits // 8, "key, key_len", _EXPANSION)]
     summary = "Message authentication with chained AES"
     return _scheme(f"aes-{bits}-cmac", summary, bits, "SP 800-38B", "aes_mac.h", operations)
 
 
+_BOTH_EXPANSIONS = KeySetup(
+    _TAG,
+    "wt_aes_ecb_encrypt(NULL, key, 16, NULL, 0) ?: wt_aes_ecb_encrypt(NULL, key + 16, 16, NULL, 0)",
+)
 _LIGHTMAC = _scheme(
     "lightmac",
     "Message authentication with two AES-128 keys and an 8-byte counter",
     128,
     "Luykx, Preneel, Tischhauser and Yasuda, FSE 2016",
     "aes_mac.h",
-    [_mac_operation("wt_lightmac", 32, "key")],
+    [_mac_operation("wt_lightmac", 32, "key", _BOTH_EXPANSIONS)],
 )
 
 _SEED = "entropy, entropy_len, nonce, nonce_len, personalization, personalization_len"
