@@ -1,0 +1,42 @@
+import argparse
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from wattle.catalogue.families.entropy import INTERVAL
+from wattle.cli.options import add_soc_options, open_soc, positive
+from wattle.errors import WattleError
+from wattle.files import write_atomically
+from wattle.study import noise
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="gets one sample, 0 or 1, a byte")
+    parser.add_argument(
+        "--samples", type=positive, default=1_000_000, metavar="N", help="(default: 1000000)"
+    )
+    parser.add_argument(
+        "--interval",
+        type=positive,
+        default=INTERVAL.default,
+        metavar="CYCLES",
+        help=f"from one sample to the next (default: {INTERVAL.default}, as for seeds)",
+    )
+    add_soc_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not args.file.parent.is_dir() or args.file.is_dir():  # before the long wait, not after
+        raise WattleError("io_error", f"cannot write {args.file}: not a file in an existing folder")
+    with open_soc(args) as soc:
+        samples = noise.collect(soc, args.samples, args.interval)
+    write_atomically(args.file, samples)
+    summary = noise.summarize(samples)
+    if args.json:
+        print(json.dumps({"file": str(args.file), "interval": args.interval, **asdict(summary)}))
+    else:
+        print(
+            f"{summary.samples:,} raw samples in {args.file}: {summary.share_of_ones:.2%} ones, "
+            f"longest run {summary.longest_run:,}"
+        )
+    return 0
