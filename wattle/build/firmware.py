@@ -104,13 +104,15 @@ class ImageBuilder:
         script = FIRMWARE / "image" / "image.ld"
         stack = f"--defsym=WT_STACK_BYTES={-(-family.stack_bytes // 16) * 16}"
         outside = extras.compiler(self._base)
+        inside = self._compiler.extended((), extras.include_dirs)  # a call may name their headers
 
         def link(folder: Path) -> None:
             progress.report(f"Building the {family.name} firmware for {self._config.name}")
-            objects = self._compiler.compile_all(own) + outside.compile_all(extras.sources)
+            objects = inside.compile_all(own) + outside.compile_all(extras.sources)
             _link_binary(folder, script, objects, self._compiler.compile_all(self._library), stack)
 
-        fingerprints = [*map(self._compiler.fingerprint, own + self._library)]
+        fingerprints = [*map(inside.fingerprint, own)]
+        fingerprints += map(self._compiler.fingerprint, self._library)
         fingerprints += map(outside.fingerprint, extras.sources)
         folder = cached_folder("firmware", [Path(__file__), script, stack, *fingerprints], link)
         contents = bytearray((folder / "firmware.bin").read_bytes())

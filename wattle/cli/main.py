@@ -18,6 +18,7 @@ COMMANDS = {
     "bench": ("bench", "accelerated against bare: cycles, energy, stack, code size"),
     "handshake": ("handshake", "both parties of a key agreement, each on its own SoC"),
     "enrol": ("enrol", "long-term keys for a handshake"),
+    "baseline": ("baseline", "the portable C against BearSSL, Monocypher and PQClean"),
     "noise": ("noise", "raw samples of the noise source, for an entropy assessment"),
     "build": ("build", "a bitstream, or one core alone, with resources and Fmax"),
     "setup": ("setup", "install the pinned tools"),

@@ -10,7 +10,7 @@ from wattle.hardware.boards import find_board
 from wattle.hardware.cores import ACCELERATORS, core_names, load_core
 from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
-from wattle.study import bench_tables
+from wattle.study import baseline, bench_tables
 from wattle.study.bench import HEADLINE
 from wattle.tables import markdown_table
 
@@ -63,6 +63,13 @@ def _details(patterns: str) -> str:
     return markdown_table(*bench_tables.details(_results(patterns.split())), text_columns=3)
 
 
+def _baseline(_: str) -> str:
+    record = _recorded(baseline.RECORD.name)
+    table = markdown_table(*baseline.table(record), text_columns=3)
+    source = f"{record['compiler']} `-O2`, by `wattle baseline --record`"
+    return f"{table}\n\nCycles on `bare`, {source}."
+
+
 def _bitstream(board: str) -> str:
     record, capacity = _recorded(f"{board}.json"), find_board(board).capacity
     used = [f"{record[key]:,} of {capacity[key]:,}" for key in capacity]
@@ -90,6 +97,7 @@ TABLES: dict[str, Callable[[str], str]] = {
     "events": _events,
     "comparison": _comparison,
     "details": _details,
+    "baseline": _baseline,
     "bitstream": _bitstream,
     "simulation-speed": _simulation_speed,
     "catalogue": _catalogue,

@@ -1,0 +1,1 @@
+/* PQClean includes this to test for a GCC version, and falls back if the macro is absent. */

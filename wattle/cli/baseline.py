@@ -1,0 +1,34 @@
+import argparse
+import json
+
+from wattle.errors import UsageError
+from wattle.files import write_atomically
+from wattle.link.soc import Soc
+from wattle.study import baseline
+from wattle.tables import plain_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="schemes (default: all)")
+    parser.add_argument(
+        "--record", action="store_true", help="keep the results in docs/data/baseline.json"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.record and args.patterns:
+        raise UsageError("usage", "--record measures every comparison; give it no pattern")
+    with Soc("bare") as soc:
+        record = baseline.measure(soc, args.patterns or ["*"])
+    if args.record:
+        write_atomically(baseline.RECORD, json.dumps(record, indent=2) + "\n")
+    if args.json:
+        print(json.dumps(record))
+        return 0
+    print(plain_table(*baseline.table(record), text_columns=3))
+    over = sum(result["ratio"] > baseline.RATIO_LIMIT for result in record["results"])
+    print(
+        f"\nCycles on `bare`, {record['compiler']} -O2, every output checked. "
+        f"{over} of {len(record['results'])} ratios exceed {baseline.RATIO_LIMIT}."
+    )
+    return 0
