@@ -75,6 +75,7 @@ typedef struct {
 #if WT_HAS_NTT
     uint32_t room; /* commands that the queue is known to take; 0 if no list is open */
     const wt_ntt_format *format;
+    bool wiping;
 #else
     int32_t *cells;
     size_t slots;
@@ -99,6 +100,17 @@ void wt_ntt_engine_open(wt_ntt_job *job, wt_ntt_ring ring, int32_t *storage, siz
 void wt_ntt_engine_set_ring(wt_ntt_job *job, wt_ntt_ring ring);
 wt_status wt_ntt_engine_sync(wt_ntt_job *job);
 wt_status wt_ntt_engine_close(wt_ntt_job *job);
+
+/* Cheaper than a sync: these wait for the moves and hashes so far, and the arithmetic runs on. The
+ * first returns the findings since the last sync, with any still in `flags`; after the second the
+ * caller may read outputs. A fault shows at the next sync or close, and until then neither the
+ * findings nor the outputs mean anything. */
+uint32_t wt_ntt_engine_await_findings(wt_ntt_job *job);
+void wt_ntt_engine_await_outputs(wt_ntt_job *job);
+
+/* Optional, after the last step: a sync that also starts the core's wipe, so that the caller can
+ * read its outputs and wipe its own buffers meanwhile. Only the close may follow. */
+void wt_ntt_engine_begin_close(wt_ntt_job *job);
 
 /* Arithmetic. Inputs and results are below q, but `a` of a multiplication may reach 2^14 modulo
  * 3329, and 2^25 modulo 12289 and 8380417. The result may replace any operand. */
@@ -179,6 +191,10 @@ void wt_ntt_engine_absorb(wt_ntt_job *job, const uint8_t *bytes, size_t len);
 /* Absorbs what storing would give; 256 coefficients at most, not reversed. */
 void wt_ntt_engine_absorb_slot(wt_ntt_job *job, unsigned slot, const wt_ntt_format *format);
 
+/* The same under the rule WT_NTT_HINT. The slot's contents are undefined afterwards. */
+void wt_ntt_engine_absorb_hinted(wt_ntt_job *job, unsigned slot, const uint8_t *hints,
+                                 const wt_ntt_format *format);
+
 /* Ends the input with 0 to 3 public bytes, the first one lowest in `tail`. */
 void wt_ntt_engine_hash_end(wt_ntt_job *job, uint32_t tail, unsigned tail_len);
 
@@ -190,12 +206,8 @@ void wt_ntt_engine_squeeze(wt_ntt_job *job, uint8_t *bytes, size_t len);
 void wt_ntt_engine_sample(wt_ntt_job *job, unsigned slot, unsigned first,
                           const wt_ntt_format *format);
 
-/* The usual hash: of a seed and a short counter. */
-WT_INLINE void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed,
-                                size_t len, uint32_t tail, unsigned tail_len) {
-    wt_ntt_engine_hash_start(job, function);
-    wt_ntt_engine_absorb(job, seed, len);
-    wt_ntt_engine_hash_end(job, tail, tail_len);
-}
+/* The usual hash: start, absorb a seed of 4 to 16384 bytes, and end with a short counter. */
+void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, size_t len,
+                      uint32_t tail, unsigned tail_len);
 
 #endif

@@ -11,12 +11,20 @@ WT_INLINE uint32_t route_to(unsigned slot, size_t first) {
 #if WT_HAS_KECCAK
 
 #define MAX_ABSORB_BYTES 16384
+#define ABSORB (WT_NTT_MOVE_SOURCE_MEMORY | WT_NTT_MOVE_SINK_HASH)
 
-static void queue_copy(wt_ntt_job *job, uint32_t route, const uint8_t *bytes, size_t len) {
-    wt_ntt_reserve(job, 3);
+WT_INLINE void push_copy(uint32_t route, const uint8_t *bytes, size_t len) {
     wt_ntt_push(WT_NTT_ADDRESS, wt_dma_address(bytes));
-    wt_ntt_push(WT_NTT_SIZE, len / 4 << WT_NTT_SIZE_COUNT_LSB | len);
+    wt_ntt_push(WT_NTT_SIZE, len << (WT_NTT_SIZE_COUNT_LSB - 2) | len);
     wt_ntt_push(WT_NTT_MOVE, route);
+}
+
+void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, size_t len,
+                      uint32_t tail, unsigned tail_len) {
+    wt_ntt_reserve(job, 5);
+    wt_ntt_push(WT_NTT_HASH, function);
+    push_copy(ABSORB, seed, len);
+    wt_ntt_push(WT_NTT_HASH_END, tail | tail_len << WT_NTT_HASH_END_BYTES_LSB);
 }
 
 void wt_ntt_engine_hash_start(wt_ntt_job *job, wt_ntt_hash function) {
@@ -27,7 +35,8 @@ void wt_ntt_engine_hash_start(wt_ntt_job *job, wt_ntt_hash function) {
 void wt_ntt_engine_absorb(wt_ntt_job *job, const uint8_t *bytes, size_t len) {
     while (len != 0) {
         size_t piece = len < MAX_ABSORB_BYTES ? len : MAX_ABSORB_BYTES;
-        queue_copy(job, WT_NTT_MOVE_SOURCE_MEMORY | WT_NTT_MOVE_SINK_HASH, bytes, piece);
+        wt_ntt_reserve(job, 3);
+        push_copy(ABSORB, bytes, piece);
         bytes += piece;
         len -= piece;
     }
@@ -37,13 +46,20 @@ void wt_ntt_engine_absorb_slot(wt_ntt_job *job, unsigned slot, const wt_ntt_form
     wt_ntt_queue_move(job, WT_NTT_MOVE_SINK_HASH | slot, NULL, 0, format->count, format);
 }
 
+void wt_ntt_engine_absorb_hinted(wt_ntt_job *job, unsigned slot, const uint8_t *hints,
+                                 const wt_ntt_format *format) {
+    size_t count = format->count;
+    wt_ntt_queue_move(job, WT_NTT_MOVE_SINK_HASH | slot, hints, count / 8, count, format);
+}
+
 void wt_ntt_engine_hash_end(wt_ntt_job *job, uint32_t tail, unsigned tail_len) {
     wt_ntt_reserve(job, 1);
     wt_ntt_push(WT_NTT_HASH_END, tail | tail_len << WT_NTT_HASH_END_BYTES_LSB);
 }
 
 void wt_ntt_engine_squeeze(wt_ntt_job *job, uint8_t *bytes, size_t len) {
-    queue_copy(job, WT_NTT_MOVE_SOURCE_HASH | WT_NTT_MOVE_SINK_MEMORY, bytes, len);
+    wt_ntt_reserve(job, 3);
+    push_copy(WT_NTT_MOVE_SOURCE_HASH | WT_NTT_MOVE_SINK_MEMORY, bytes, len);
 }
 
 void wt_ntt_engine_sample(wt_ntt_job *job, unsigned slot, unsigned first,

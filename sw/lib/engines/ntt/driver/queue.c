@@ -4,28 +4,6 @@
 
 #include "wattle/memory.h"
 
-#define QUEUE_ENTRIES 1023
-#define REFILL_ENTRIES 32
-#define MAX_CYCLES (1u << 25) /* a full queue of the longest commands takes a quarter of this */
-
-void wt_ntt_make_room(wt_ntt_job *job) {
-    if (job->room == 0) {
-        wt_ntt_push(WT_NTT_COMMAND, 0);
-        job->room = QUEUE_ENTRIES;
-        return;
-    }
-    for (uint32_t polls = 0; polls < MAX_CYCLES / 8; polls++) {
-        job->room = wt_core_read(WT_NTT_BASE, WT_NTT_ROOM);
-        if (job->room >= REFILL_ENTRIES) {
-            return;
-        }
-    }
-    /* The wipe closes the list, so the core ignores the rest of it. */
-    wt_core_wipe(WT_NTT_BASE);
-    job->status = WT_ERR_TIMEOUT;
-    job->room = QUEUE_ENTRIES;
-}
-
 void wt_ntt_engine_open(wt_ntt_job *job, wt_ntt_ring ring, int32_t *storage, size_t slots) {
     (void)storage;
     (void)slots;
@@ -33,6 +11,7 @@ void wt_ntt_engine_open(wt_ntt_job *job, wt_ntt_ring ring, int32_t *storage, siz
     job->status = WT_OK;
     job->room = 0;
     job->format = NULL;
+    job->wiping = false;
     /* The wipe that follows a reset may still be running. */
     (void)wt_core_poll(WT_NTT_BASE);
     wt_ntt_engine_set_ring(job, ring);
@@ -46,7 +25,7 @@ void wt_ntt_engine_set_ring(wt_ntt_job *job, wt_ntt_ring ring) {
 
 static void end_list(wt_ntt_job *job) {
     wt_ntt_push(WT_NTT_END, 0);
-    wt_status status = wt_core_wait(WT_NTT_BASE, WT_NTT_IRQ, MAX_CYCLES);
+    wt_status status = wt_core_wait(WT_NTT_BASE, WT_NTT_IRQ, WT_NTT_MAX_CYCLES);
     job->flags |= wt_core_read(WT_NTT_BASE, WT_NTT_FLAGS);
     job->room = 0;
     if (job->status == WT_OK) {
@@ -62,17 +41,42 @@ wt_status wt_ntt_engine_sync(wt_ntt_job *job) {
     return job->status;
 }
 
-wt_status wt_ntt_engine_close(wt_ntt_job *job) {
+/* A write to SIZE leaves the queue only once the mover is free. The queue fetches two commands
+ * ahead, so it is empty when the first of three has left. */
+uint32_t wt_ntt_engine_await_findings(wt_ntt_job *job) {
+    wt_ntt_reserve(job, 3);
+    for (unsigned marker = 0; marker < 3; marker++) {
+        wt_ntt_push(WT_NTT_SIZE, 0);
+    }
+    /* This read gives the last write time to reach the queue. */
+    (void)wt_core_read(WT_NTT_BASE, WT_NTT_ROOM);
+    job->room = wt_ntt_await_room(job, WT_NTT_QUEUE_ENTRIES);
+    return job->flags | wt_core_read(WT_NTT_BASE, WT_NTT_FLAGS);
+}
+
+void wt_ntt_engine_await_outputs(wt_ntt_job *job) {
+    (void)wt_ntt_engine_await_findings(job);
+    wt_dcache_invalidate();
+}
+
+void wt_ntt_engine_begin_close(wt_ntt_job *job) {
     if (job->room != 0) {
         end_list(job);
     }
     wt_ntt_push(WT_CORE_CONTROL, WT_CORE_CONTROL_WIPE);
+    job->wiping = true;
     wt_dcache_invalidate();
+}
+
+wt_status wt_ntt_engine_close(wt_ntt_job *job) {
+    if (!job->wiping) {
+        wt_ntt_engine_begin_close(job);
+    }
 #if !WT_HAS_KECCAK
     wt_wipe(&job->hash, sizeof job->hash);
     wt_wipe(job->staging, sizeof job->staging);
 #endif
-    wt_status wiped = wt_core_wait(WT_NTT_BASE, WT_NTT_IRQ, MAX_CYCLES);
+    wt_status wiped = wt_core_wait(WT_NTT_BASE, WT_NTT_IRQ, WT_NTT_MAX_CYCLES);
     return job->status == WT_OK ? wiped : job->status;
 }
 

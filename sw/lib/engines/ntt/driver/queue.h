@@ -5,19 +5,42 @@
 #include "engines/ntt/engine.h"
 #include "support/core.h"
 
-/* Opens a list if none is open, and waits until the queue has room for any one step. */
-void wt_ntt_make_room(wt_ntt_job *job);
-
-/* Must come before a step's pushes, with at least their number. Room for END always remains. */
-WT_INLINE void wt_ntt_reserve(wt_ntt_job *job, uint32_t commands) {
-    if (__builtin_expect(job->room <= commands, 0)) {
-        wt_ntt_make_room(job);
-    }
-    job->room -= commands;
-}
+#define WT_NTT_QUEUE_ENTRIES 1023
+#define WT_NTT_REFILL_ENTRIES 32
+#define WT_NTT_MAX_CYCLES (1u << 25) /* a full queue of the longest commands takes a quarter of this */
 
 WT_INLINE void wt_ntt_push(uint32_t command, uint32_t operand) {
     wt_core_write(WT_NTT_BASE, command, operand);
+}
+
+/* Waits until the queue has room for `least` commands, and returns for how many. */
+WT_INLINE uint32_t wt_ntt_await_room(wt_ntt_job *job, uint32_t least) {
+    for (uint32_t polls = WT_NTT_MAX_CYCLES / 8; polls != 0; polls--) {
+        uint32_t room = wt_core_read(WT_NTT_BASE, WT_NTT_ROOM);
+        if (room >= least) {
+            return room;
+        }
+    }
+    /* The wipe closes the list, so the core ignores the rest of it. */
+    wt_ntt_push(WT_CORE_CONTROL, WT_CORE_CONTROL_WIPE);
+    job->status = WT_ERR_TIMEOUT;
+    return WT_NTT_QUEUE_ENTRIES;
+}
+
+/* Must come before a step's pushes, with at least their number; opens a list if none is open. Room
+ * for END always remains. The rare paths are inline too: a call would give every step a stack
+ * frame, and with a write-through cache the CPU would then fall behind the core. */
+WT_INLINE void wt_ntt_reserve(wt_ntt_job *job, uint32_t commands) {
+    uint32_t room = job->room;
+    if (__builtin_expect(room <= commands, 0)) {
+        if (room == 0) {
+            wt_ntt_push(WT_NTT_COMMAND, 0);
+            room = WT_NTT_QUEUE_ENTRIES;
+        } else {
+            room = wt_ntt_await_room(job, WT_NTT_REFILL_ENTRIES);
+        }
+    }
+    job->room = room - commands;
 }
 
 /* Queues a MOVE of `count` coefficients; `bytes` is its end in memory, if it has one. */

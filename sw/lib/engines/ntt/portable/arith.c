@@ -83,6 +83,12 @@ void wt_ntt_engine_open(wt_ntt_job *job, wt_ntt_ring ring, int32_t *storage, siz
 
 wt_status wt_ntt_engine_sync(wt_ntt_job *job) { return job->status; }
 
+uint32_t wt_ntt_engine_await_findings(wt_ntt_job *job) { return job->flags; }
+
+void wt_ntt_engine_await_outputs(wt_ntt_job *job) { (void)job; }
+
+void wt_ntt_engine_begin_close(wt_ntt_job *job) { (void)job; }
+
 wt_status wt_ntt_engine_close(wt_ntt_job *job) {
     wt_wipe(job->cells, job->slots * WT_NTT_SLOT_SIZE * sizeof *job->cells);
     wt_wipe(job->values, sizeof job->values);

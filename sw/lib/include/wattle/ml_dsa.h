@@ -1,0 +1,48 @@
+/* ML-DSA (FIPS 204), the pure form with a context of up to 255 bytes.
+ *
+ * Signing repeats until an attempt passes, so its time varies. It tells which attempts were
+ * rejected, in which polynomial, and their challenges; it does not depend on the key otherwise.
+ *
+ * Buffers may have any alignment and must not overlap; a null pointer is valid with length 0.
+ * Null `coins` are drawn from wt_random(). WT_ERR_INPUT (an unknown parameter set) and
+ * WT_ERR_LENGTH (a longer context) write nothing; after any other error the outputs are zero.
+ * A faulty core gives WT_ERR_CORE or WT_ERR_TIMEOUT. */
+#ifndef WATTLE_ML_DSA_H
+#define WATTLE_ML_DSA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "wattle/status.h"
+
+/* The value is the standard's k. */
+typedef enum {
+    WT_ML_DSA_44 = 4,
+    WT_ML_DSA_65 = 6,
+    WT_ML_DSA_87 = 8,
+} wt_ml_dsa_set;
+
+#define WT_ML_DSA_PUBLIC_BYTES(set) (320 * (set) + 32)
+#define WT_ML_DSA_SECRET_BYTES(set) \
+    ((set) == WT_ML_DSA_44 ? 2560 : (set) == WT_ML_DSA_65 ? 4032 : 4896)
+#define WT_ML_DSA_SIGNATURE_BYTES(set) \
+    ((set) == WT_ML_DSA_44 ? 2420 : (set) == WT_ML_DSA_65 ? 3309 : 4627)
+#define WT_ML_DSA_COINS_BYTES 32
+#define WT_ML_DSA_MAX_CONTEXT_BYTES 255
+
+WT_MUST_CHECK wt_status wt_ml_dsa_keygen(wt_ml_dsa_set set, uint8_t *public_key, uint8_t *secret,
+                                         const uint8_t *coins);
+
+/* 32 zero bytes of `coins` give the deterministic variant.
+ * WT_ERR_KEY: s1 or s2 is out of range, or the key let none of 814 attempts pass. */
+WT_MUST_CHECK wt_status wt_ml_dsa_sign(wt_ml_dsa_set set, uint8_t *signature, const uint8_t *secret,
+                                       const uint8_t *data, size_t data_len, const uint8_t *context,
+                                       size_t context_len, const uint8_t *coins);
+
+/* WT_ERR_SIGNATURE: the signature is wrong, or its response or hints are malformed. */
+WT_MUST_CHECK wt_status wt_ml_dsa_verify(wt_ml_dsa_set set, const uint8_t *public_key,
+                                         const uint8_t *data, size_t data_len,
+                                         const uint8_t *context, size_t context_len,
+                                         const uint8_t *signature);
+
+#endif

@@ -1,0 +1,156 @@
+/* ML-DSA verification (FIPS 204, algorithms 3 and 8). Sampling the matrix takes most of the time,
+ * so the steps are ordered to keep it going while the arithmetic runs behind. */
+#include "schemes/ml_dsa/steps.h"
+#include "wattle/memory.h"
+
+#define HINT_BYTES (N / 8)
+
+/* Transforms stay in slots 0 and 1 modulo 4, and samples and loads in 2 and 3. The last row is
+ * finished in 2, so that the others can be hashed meanwhile. */
+enum { T1 = 1, LOADED = 3, CHALLENGE = 7, LAST_ROW = 2, MAX_SLOTS = 4 * MAX_K };
+
+static unsigned row_slot(unsigned i) { return 4 * i; }
+static unsigned z_slot(unsigned j) { return 4 * j + 5; }
+static unsigned entry_slot(unsigned j) { return 4 * j + 2; }
+static size_t slots_for(const wt_ml_dsa_parameters *set) { return 4 * set->l + 4; }
+
+static const wt_ntt_format t1_in = {.layout = 10, .scale = WT_NTT_UNIT, .count = N};
+
+/* Algorithm 21, to a bit for each coefficient. */
+static bool unpack_hints(uint8_t *bits, const wt_ml_dsa_parameters *set, const uint8_t *packed) {
+    memset(bits, 0, set->k * HINT_BYTES);
+    size_t at = 0;
+    for (unsigned i = 0; i < set->k; i++, bits += HINT_BYTES) {
+        size_t end = packed[set->omega + i];
+        if (end < at || end > set->omega) {
+            return false;
+        }
+        for (unsigned least = 0; at < end; at++) {
+            unsigned index = packed[at];
+            if (index < least) {
+                return false;
+            }
+            bits[index / 8] |= (uint8_t)(1u << index % 8);
+            least = index + 1;
+        }
+    }
+    for (; at < set->omega; at++) {
+        if (packed[at] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_product(wt_ntt_job *job, unsigned i, unsigned j) {
+    wt_ntt_pointwise(job, row_slot(i), entry_slot(j), z_slot(j), j > 0);
+}
+
+/* Samples row 0 and the challenge's bytes while z is transformed. z's norm is checked as it is read,
+ * and it is scaled so that the inverse transforms need no correction. */
+static void first_row(wt_ntt_job *job, const wt_ml_dsa_parameters *set,
+                      wt_ml_dsa_challenge *challenge, const uint8_t *public_key,
+                      const uint8_t *signature) {
+    for (unsigned j = 0; j < set->l; j++) {
+        wt_ntt_engine_load(job, LOADED, signature + wt_ml_dsa_z_at(set, j), &set->shifted_z);
+        wt_ntt_affine(job, z_slot(j), LOADED, Q - UNSCALE, set->shifted_z_addend);
+        wt_ntt_engine_forward(job, z_slot(j));
+        if (j == 0) {
+            wt_ml_dsa_start_challenge(job, set, challenge, signature);
+            wt_ntt_engine_await_outputs(job);
+        }
+        wt_ml_dsa_sample_entry(job, entry_slot(j), public_key, 0, j);
+    }
+}
+
+static void load_t1(wt_ntt_job *job, unsigned slot, const uint8_t *public_key, unsigned i) {
+    wt_ntt_engine_load(job, slot, public_key + SEED_BYTES + i * T1_BYTES, &t1_in);
+}
+
+/* Takes c * t1 from row i, and leaves the row's coefficients in slot `to`. */
+static void finish_row(wt_ntt_job *job, unsigned to, unsigned t1, unsigned i) {
+    uint32_t operands = wt_ntt_operands(to, CHALLENGE, t1, row_slot(i));
+    wt_ntt_engine_multiply(job, operands | WT_NTT_MULTIPLY_PLUS_SLOT, 0, 0);
+    wt_ntt_engine_inverse(job, to);
+}
+
+/* Row i of A * z. Row i - 1 is finished during its first three samples. */
+static void next_row(wt_ntt_job *job, const wt_ml_dsa_parameters *set, const uint8_t *public_key,
+                     unsigned i) {
+    unsigned added = 0;
+    for (unsigned j = 0; j < set->l; j++) {
+        wt_ml_dsa_sample_entry(job, entry_slot(j), public_key, i, j);
+        if (j == 0) {
+            wt_ntt_engine_forward(job, T1);
+        } else if (j == 1) {
+            finish_row(job, row_slot(i - 1), T1, i - 1);
+        }
+        for (; j >= 3 && added < j; added++) {
+            add_product(job, i, added);
+        }
+    }
+    load_t1(job, i == set->k - 1u ? LAST_ROW : T1, public_key, i);
+    add_product(job, i, added);
+}
+
+wt_status wt_ml_dsa_verify_internal(const wt_ml_dsa_parameters *set, const uint8_t *public_key,
+                                    wt_ml_dsa_message *message, const uint8_t *signature) {
+    unsigned k = set->k;
+    _Alignas(4) uint8_t digest[DIGEST_BYTES]; /* tr, then mu, then the commitment */
+    _Alignas(4) uint8_t hints[MAX_K * HINT_BYTES];
+    wt_ml_dsa_challenge challenge;
+    int32_t storage[WT_NTT_STORAGE(MAX_SLOTS, N)];
+    wt_ntt_job job;
+
+    wt_ntt_engine_open(&job, WT_NTT_RING_8380417, storage, slots_for(set));
+    first_row(&job, set, &challenge, public_key, signature);
+    wt_ntt_engine_hash_start(&job, WT_NTT_SHAKE256);
+    wt_ntt_engine_absorb(&job, public_key, WT_ML_DSA_PUBLIC_BYTES(k));
+    for (unsigned j = 0; j < set->l; j++) {
+        add_product(&job, 0, j);
+    }
+    wt_ml_dsa_finish_challenge(&job, set, &challenge, CHALLENGE);
+    wt_ntt_engine_forward(&job, CHALLENGE);
+    wt_ntt_engine_hash_end(&job, 0, 0);
+    wt_ntt_engine_squeeze(&job, digest, DIGEST_BYTES);
+    load_t1(&job, T1, public_key, 0);
+    wt_ml_dsa_hash_message(&job, digest, digest, message);
+    wt_ntt_affine(&job, CHALLENGE, CHALLENGE, Q - TIMES_R(TIMES_R((1 << 13) / N)), 0);
+
+    for (unsigned i = 1; i < k; i++) {
+        next_row(&job, set, public_key, i);
+    }
+    bool well_formed = unpack_hints(hints, set, signature + wt_ml_dsa_z_at(set, set->l));
+    wt_ntt_engine_hash_start(&job, WT_NTT_SHAKE256);
+    wt_ntt_engine_absorb(&job, digest, DIGEST_BYTES);
+    wt_ntt_engine_forward(&job, LAST_ROW);
+    for (unsigned i = 0; i < k; i++) {
+        unsigned slot = i == k - 1 ? LAST_ROW : row_slot(i);
+        wt_ntt_engine_absorb_hinted(&job, slot, hints + i * HINT_BYTES, &set->use_hint);
+        if (i == 2) {
+            finish_row(&job, LAST_ROW, LAST_ROW, k - 1);
+        }
+    }
+    wt_ntt_engine_hash_end(&job, 0, 0);
+    wt_ntt_engine_squeeze(&job, digest, set->commitment_bytes);
+    wt_ntt_engine_begin_close(&job);
+
+    bool valid = well_formed && !(job.flags & WT_NTT_BEYOND) &&
+                 wt_equal(digest, signature, set->commitment_bytes);
+    wt_status status = wt_ntt_engine_close(&job);
+    return status == WT_OK && !valid ? WT_ERR_SIGNATURE : status;
+}
+
+wt_status wt_ml_dsa_verify(wt_ml_dsa_set name, const uint8_t *public_key, const uint8_t *data,
+                           size_t data_len, const uint8_t *context, size_t context_len,
+                           const uint8_t *signature) {
+    const wt_ml_dsa_parameters *set = wt_ml_dsa_find(name);
+    wt_ml_dsa_message message;
+    if (set == NULL) {
+        return WT_ERR_INPUT;
+    }
+    if (!wt_ml_dsa_frame(&message, data, data_len, context, context_len)) {
+        return WT_ERR_LENGTH;
+    }
+    return wt_ml_dsa_verify_internal(set, public_key, &message, signature);
+}

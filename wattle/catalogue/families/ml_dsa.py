@@ -1,0 +1,56 @@
+"""ML-DSA, the pure form with a context."""
+
+from wattle.catalogue.model import Bytes, Family, Operation, Output, Scheme
+
+_MESSAGE = (Bytes("data"), Bytes("context", range(256), optional=True))
+_MESSAGE_ARGUMENTS = "data, data_len, context, context_len"
+
+
+def _ml_dsa(k: int, columns: int, secret_bytes: int, signature_bytes: int) -> Scheme:
+    public_bytes = 320 * k + 32
+    parameter_set = f"WT_ML_DSA_{k}{columns}"
+    hedge = Bytes("coins", 32, optional=True, doc="rnd; all zero for the deterministic variant")
+    return Scheme(
+        name=f"ml-dsa-{k}{columns}",
+        summary="Signatures over module lattices",
+        status="recommended",
+        security_bits=32 * k,
+        citation="FIPS 204",
+        headers=("wattle/ml_dsa.h",),
+        cores=("ntt", "keccak"),
+        post_quantum=True,
+        operations=(
+            Operation(
+                "keygen",
+                inputs=(Bytes("coins", 32, optional=True, doc="the seed xi"),),
+                outputs=(Output("public", public_bytes), Output("secret", secret_bytes)),
+                call=f"wt_ml_dsa_keygen({parameter_set}, out_public, out_secret, coins)",
+            ),
+            Operation(
+                "sign",
+                inputs=(Bytes("secret", secret_bytes), *_MESSAGE, hedge),
+                outputs=(Output("signature", signature_bytes),),
+                call=f"wt_ml_dsa_sign({parameter_set}, out_signature, secret, "
+                f"{_MESSAGE_ARGUMENTS}, coins)",
+                errors={"WT_ERR_KEY": "the secret key is malformed: s1, s2 or t0 is too large"},
+            ),
+            Operation(
+                "verify",
+                inputs=(
+                    Bytes("public", public_bytes),
+                    *_MESSAGE,
+                    Bytes("signature", signature_bytes),
+                ),
+                outputs=(),
+                call=f"wt_ml_dsa_verify({parameter_set}, public, {_MESSAGE_ARGUMENTS}, signature)",
+            ),
+        ),
+    )
+
+
+# The portable engine keeps its 64 polynomials on the stack.
+FAMILY = Family(
+    "ml-dsa",
+    72 * 1024,
+    (_ml_dsa(4, 4, 2560, 2420), _ml_dsa(6, 5, 4032, 3309), _ml_dsa(8, 7, 4896, 4627)),
+)
