@@ -11,12 +11,6 @@
 
 static bool is_known(wt_ml_kem_set set) { return set >= WT_ML_KEM_512 && set <= WT_ML_KEM_1024; }
 
-/* H(ek) */
-static void hash_public_key(wt_ntt_job *job, uint8_t *digest, const uint8_t *key, unsigned k) {
-    wt_ntt_hash_seed(job, WT_NTT_SHA3_256, key, WT_ML_KEM_PUBLIC_BYTES(k), 0, 0);
-    wt_ntt_engine_squeeze(job, digest, HASH_BYTES);
-}
-
 /* (K, r) = G(m || h) */
 static void derive_key_and_coins(wt_ntt_job *job, uint8_t out[64], const uint8_t *message,
                                  const uint8_t *key_hash) {
@@ -46,12 +40,12 @@ static wt_status generate(unsigned k, uint8_t *public_key, uint8_t *secret, cons
     wt_ntt_engine_hash_end(&job, 0, 0);
     wt_ntt_engine_squeeze(&job, key_hash, HASH_BYTES);
     memcpy(key_hash + HASH_BYTES, coins + HASH_BYTES, HASH_BYTES);
-    wt_status status = wt_ntt_engine_close(&job);
+    wt_ntt_engine_begin_close(&job);
 
     memcpy(public_key + vector_bytes, seeds, HASH_BYTES);
     memcpy(key_copy + vector_bytes, seeds, HASH_BYTES);
     wt_wipe(seeds, sizeof seeds);
-    return status;
+    return wt_ntt_engine_close(&job);
 }
 
 wt_status wt_ml_kem_keygen(wt_ml_kem_set set, uint8_t *public_key, uint8_t *secret,
@@ -68,7 +62,9 @@ wt_status wt_ml_kem_keygen(wt_ml_kem_set set, uint8_t *public_key, uint8_t *secr
         wt_wipe(public_key, WT_ML_KEM_PUBLIC_BYTES(set));
         wt_wipe(secret, WT_ML_KEM_SECRET_BYTES(set));
     }
-    wt_wipe(drawn, sizeof drawn);
+    if (coins == NULL) {
+        wt_wipe(drawn, sizeof drawn);
+    }
     return status;
 }
 
@@ -81,13 +77,15 @@ static wt_status encapsulate(unsigned k, uint8_t *ciphertext, uint8_t *shared,
     wt_ntt_job job;
 
     wt_ntt_engine_open(&job, WT_NTT_RING_3329, storage, wt_kpke_slots(k));
-    hash_public_key(&job, key_hash, public_key, k);
+    wt_ntt_hash_seed(&job, WT_NTT_SHA3_256, public_key, WT_ML_KEM_PUBLIC_BYTES(k), 0, 0);
+    wt_ntt_engine_squeeze(&job, key_hash, HASH_BYTES);
     derive_key_and_coins(&job, derived, message, key_hash);
     wt_kpke_encrypt(&job, k, ciphertext, NULL, public_key, message, derived + HASH_BYTES);
-    wt_status status = wt_ntt_engine_close(&job);
+    wt_ntt_engine_begin_close(&job);
 
     memcpy(shared, derived, WT_ML_KEM_SHARED_BYTES);
     wt_wipe(derived, sizeof derived);
+    wt_status status = wt_ntt_engine_close(&job);
     return status == WT_OK && (job.flags & WT_NTT_BEYOND) ? WT_ERR_KEY : status;
 }
 
@@ -105,7 +103,9 @@ wt_status wt_ml_kem_encaps(wt_ml_kem_set set, uint8_t *ciphertext, uint8_t share
         wt_wipe(ciphertext, WT_ML_KEM_CIPHERTEXT_BYTES(set));
         wt_wipe(shared, WT_ML_KEM_SHARED_BYTES);
     }
-    wt_wipe(drawn, sizeof drawn);
+    if (coins == NULL) {
+        wt_wipe(drawn, sizeof drawn);
+    }
     return status;
 }
 
@@ -129,31 +129,42 @@ wt_status wt_ml_kem_decaps(wt_ml_kem_set set, uint8_t shared[32], const uint8_t 
     wt_ntt_job job;
 
     wt_ntt_engine_open(&job, WT_NTT_RING_3329, storage, wt_kpke_slots(k));
-    wt_kpke_decrypt_vector(&job, k, ciphertext);
-    hash_public_key(&job, actual_hash, public_key, k);
-    wt_kpke_decrypt_product(&job, k, secret);
+    wt_ntt_engine_hash_start(&job, WT_NTT_SHA3_256);
+    for (unsigned j = 0; j < k; j++) {
+        wt_kpke_decrypt_column(&job, k, secret, ciphertext, j);
+        size_t len = WT_KPKE_POLY_BYTES + (j == k - 1 ? HASH_BYTES : 0);
+        wt_ntt_engine_absorb(&job, public_key + j * WT_KPKE_POLY_BYTES, len);
+    }
+    wt_ntt_engine_hash_end(&job, 0, 0);
+    wt_ntt_engine_squeeze(&job, actual_hash, HASH_BYTES);
     wt_ntt_engine_hash_start(&job, WT_NTT_SHAKE256);
     wt_ntt_engine_absorb(&job, z, HASH_BYTES);
+    wt_kpke_decrypt_sum(&job, k, ciphertext);
     wt_ntt_engine_absorb(&job, ciphertext, WT_ML_KEM_CIPHERTEXT_BYTES(set));
+    wt_kpke_decrypt_finish(&job, k, secrets.message);
     wt_ntt_engine_hash_end(&job, 0, 0);
     wt_ntt_engine_squeeze(&job, secrets.rejection, HASH_BYTES);
-    wt_kpke_decrypt_finish(&job, k, secrets.message, ciphertext);
     derive_key_and_coins(&job, secrets.derived, secrets.message, key_hash);
     wt_kpke_encrypt(&job, k, NULL, ciphertext, public_key, secrets.message,
                     secrets.derived + HASH_BYTES);
-    wt_status status = wt_ntt_engine_close(&job);
+    wt_ntt_engine_begin_close(&job);
 
-    if (status == WT_OK && !wt_equal(actual_hash, key_hash, HASH_BYTES)) {
-        status = WT_ERR_KEY;
-    }
     uint32_t accepted = wt_ct_mask(wt_ct_is_zero(job.flags & WT_NTT_DIFFERENT));
-    wt_ct_copy(accepted, secrets.rejection, secrets.derived, HASH_BYTES);
-    if (status == WT_OK) {
-        memcpy(shared, secrets.rejection, WT_ML_KEM_SHARED_BYTES);
-    } else {
-        wt_wipe(shared, WT_ML_KEM_SHARED_BYTES);
+    wt_word *key = (wt_word *)secrets.derived;
+    for (size_t i = 0; i < HASH_BYTES / 4; i++) {
+        key[i] = wt_ct_select(accepted, key[i], ((const wt_word *)secrets.rejection)[i]);
     }
+    memcpy(shared, key, WT_ML_KEM_SHARED_BYTES);
     wt_wipe(&secrets, sizeof secrets);
     wt_wipe(&job.flags, sizeof job.flags);
+    bool key_is_sound = wt_equal(actual_hash, key_hash, HASH_BYTES);
+    wt_status status = wt_ntt_engine_close(&job);
+
+    if (status == WT_OK && !key_is_sound) {
+        status = WT_ERR_KEY;
+    }
+    if (status != WT_OK) {
+        wt_wipe(shared, WT_ML_KEM_SHARED_BYTES);
+    }
     return status;
 }

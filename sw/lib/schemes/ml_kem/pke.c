@@ -9,13 +9,15 @@
 /* Undoes one product's R and the inverse transform's 128. */
 #define UNSCALE WT_NTT_TIMES_R(Q, WT_NTT_TIMES_R(Q, WT_NTT_ONE_OVER(Q, 128)))
 
-/* Slots, by remainder modulo 4: sums have 0, matrix entries and noise 2, and the vector and its
- * twists 1 and 3 by turns, so that one element is fetched while another is transformed. */
-enum { SUM = 0, OTHER_SUM = 4, MESSAGE = 8, NOISE = 10 };
+/* Transforms stay in slots 0 and 1 modulo 4: the sum, the vector and the spare polynomial. Twists,
+ * entries and finished rows are in 2 and 3, where they can be moved meanwhile. */
+enum { SUM = 0 };
 
+static unsigned vector_slot(unsigned j) { return 4 * j + 1; }
+static unsigned spare_slot(unsigned k) { return 4 * k + 1; }
+static unsigned twist_slot(unsigned j) { return 4 * j + 3; }
 static unsigned entry_slot(unsigned j) { return j % 2 ? 6 : 2; }
-static unsigned vector_slot(unsigned j) { return 4 * j + (j % 2 ? 3 : 1); }
-static unsigned twist_slot(unsigned j) { return vector_slot(j) ^ 2; }
+static unsigned row_slot(unsigned k, unsigned i) { return i == k - 1 ? 4 * k + 3 : 4 * i + 10; }
 
 /* With 30 fraction bits the scale's error stays below 1 / (2 * Q), so rounding is exact. */
 #define COMPRESS(d) \
@@ -54,145 +56,140 @@ static void sample_noise(wt_ntt_job *job, unsigned slot, const uint8_t *seed, un
     wt_ntt_engine_sample(job, slot, 0, eta);
 }
 
-static void sample_entry(wt_ntt_job *job, unsigned slot, const uint8_t *rho, unsigned row,
-                         unsigned column) {
-    wt_ntt_hash_seed(job, WT_NTT_SHAKE128, rho, SEED_BYTES, column | row << 8, 2);
-    wt_ntt_engine_sample(job, slot, 0, &uniform);
+static void add_product(wt_ntt_job *job, unsigned j) {
+    wt_ntt_pairwise(job, SUM, entry_slot(j), vector_slot(j), twist_slot(j), j > 0);
 }
 
-static void add_product(wt_ntt_job *job, unsigned sum, unsigned j, bool accumulate) {
-    wt_ntt_pairwise(job, sum, entry_slot(j), vector_slot(j), twist_slot(j), accumulate);
+static void add_first_product(wt_ntt_job *job, unsigned j) {
+    wt_ntt_twist(job, twist_slot(j), vector_slot(j));
+    add_product(job, j);
 }
 
-static void twist(wt_ntt_job *job, unsigned j) { wt_ntt_twist(job, twist_slot(j), vector_slot(j)); }
+/* Key generation takes rows of A and transforms their noise. Encryption takes columns, and
+ * transforms the sums back. */
+typedef enum { KEYGEN, ENCRYPT } purpose;
 
-static void store_twice(wt_ntt_job *job, uint8_t *t, uint8_t *t_copy, unsigned i, unsigned slot) {
-    wt_ntt_engine_store(job, t + i * WT_KPKE_POLY_BYTES, slot, &encoded);
-    wt_ntt_engine_store(job, t_copy + i * WT_KPKE_POLY_BYTES, slot, &encoded);
+static void finish_row(wt_ntt_job *job, purpose aim, unsigned k, unsigned i) {
+    unsigned row = row_slot(k, i);
+    wt_ntt_scale_add(job, row, SUM, aim == KEYGEN ? R_SQUARED : UNSCALE,
+                     aim == KEYGEN ? spare_slot(k) : row);
 }
 
-/* Algorithm 13. s is multiplied by R once it is stored, so that A * s adds straight onto e. */
-void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t *t_copy,
-                    const uint8_t seeds[64]) {
-    const uint8_t *rho = seeds;
-    const uint8_t *sigma = seeds + SEED_BYTES;
-
-    for (unsigned j = 0; j <= k; j++) {
-        if (j < k) {
-            sample_noise(job, vector_slot(j), sigma, j, eta_1(k));
-            wt_ntt_engine_forward(job, vector_slot(j));
-        }
-        if (j > 0) {
-            wt_ntt_engine_store(job, s + (j - 1) * WT_KPKE_POLY_BYTES, vector_slot(j - 1), &encoded);
-        }
-    }
+/* The matrix times a sampled vector, plus noise. The caller has to finish the last row. */
+static void multiply_matrix(wt_ntt_job *job, purpose aim, unsigned k, const uint8_t *rho,
+                            const uint8_t *seed) {
     for (unsigned i = 0; i < k; i++) {
-        unsigned sum = i % 2 ? OTHER_SUM : SUM;
-        unsigned last_sum = i % 2 ? SUM : OTHER_SUM;
-        sample_noise(job, sum, sigma, k + i, eta_1(k));
-        if (i > 0) {
-            add_product(job, last_sum, k - 1, true);
-            store_twice(job, t, t_copy, i - 1, last_sum);
-        }
         for (unsigned j = 0; j < k; j++) {
             if (i == 0) {
-                wt_ntt_affine(job, vector_slot(j), vector_slot(j), R_SQUARED, 0);
+                sample_noise(job, vector_slot(j), seed, j, eta_1(k));
+                if (j > 0) {
+                    add_first_product(job, j - 1);
+                }
             }
-            sample_entry(job, entry_slot(j), rho, i, j);
+            uint32_t position = aim == KEYGEN ? j | i << 8 : i | j << 8;
+            wt_ntt_hash_seed(job, WT_NTT_SHAKE128, rho, SEED_BYTES, position, 2);
+            wt_ntt_engine_sample(job, entry_slot(j), 0, &uniform);
             if (i == 0) {
-                twist(job, j);
-            }
-            if (j == 0) {
-                wt_ntt_engine_forward(job, sum);
+                wt_ntt_engine_forward(job, vector_slot(j));
+            } else if (j == 0) {
+                finish_row(job, aim, k, i - 1);
             } else {
-                add_product(job, sum, j - 1, true);
+                add_product(job, j - 1);
             }
         }
+        sample_noise(job, aim == KEYGEN ? spare_slot(k) : row_slot(k, i), seed, k + i,
+                     aim == KEYGEN ? eta_1(k) : &eta_2);
+        if (i == 0) {
+            wt_ntt_twist(job, twist_slot(k - 1), vector_slot(k - 1));
+        }
+        add_product(job, k - 1);
+        if (aim == KEYGEN) {
+            wt_ntt_engine_forward(job, spare_slot(k));
+        } else {
+            wt_ntt_engine_inverse(job, SUM);
+        }
     }
-    unsigned sum = k % 2 ? SUM : OTHER_SUM;
-    add_product(job, sum, k - 1, true);
-    store_twice(job, t, t_copy, k - 1, sum);
 }
 
-/* Row i of the ciphertext, which is in NOISE. */
+/* Algorithm 13. */
+void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t *t_copy,
+                    const uint8_t seeds[64]) {
+    multiply_matrix(job, KEYGEN, k, seeds, seeds + SEED_BYTES);
+    for (unsigned i = 0; i < k; i++) {
+        size_t at = i * WT_KPKE_POLY_BYTES;
+        wt_ntt_engine_store(job, t + at, row_slot(k, i), &encoded);
+        wt_ntt_engine_store(job, t_copy + at, row_slot(k, i), &encoded);
+        if (i == 0) {
+            finish_row(job, KEYGEN, k, k - 1);
+        }
+        wt_ntt_engine_store(job, s + at, vector_slot(i), &encoded);
+    }
+}
+
+/* Row i of the ciphertext: u, and for i = k, v. */
 static void emit_row(wt_ntt_job *job, unsigned k, uint8_t *ciphertext, const uint8_t *expected,
                      unsigned i) {
     const compression *formats = compression_for(k);
     const wt_ntt_format *format = i < k ? &formats->u_out : &formats->v_out;
+    unsigned slot = i < k ? row_slot(k, i) : spare_slot(k);
     size_t at = i * wt_ntt_format_bytes(&formats->u_out);
     if (ciphertext != NULL) {
-        wt_ntt_engine_store(job, ciphertext + at, NOISE, format);
+        wt_ntt_engine_store(job, ciphertext + at, slot, format);
     } else {
-        wt_ntt_engine_compare(job, expected + at, NOISE, format);
+        wt_ntt_engine_compare(job, expected + at, slot, format);
     }
 }
 
-/* Algorithm 14. Rows 0 to k - 1, of the transposed matrix, give u; row k is t and gives v. */
+/* Algorithm 14. The rows of u wait in their slots, and leave while v is computed. */
 void wt_kpke_encrypt(wt_ntt_job *job, unsigned k, uint8_t *ciphertext, const uint8_t *expected,
                      const uint8_t *public_key, const uint8_t message[32],
                      const uint8_t coins[32]) {
-    const uint8_t *rho = public_key + k * WT_KPKE_POLY_BYTES;
+    unsigned v = spare_slot(k), message_slot = row_slot(k, 0);
 
+    multiply_matrix(job, ENCRYPT, k, public_key + k * WT_KPKE_POLY_BYTES, coins);
     for (unsigned j = 0; j < k; j++) {
-        sample_noise(job, vector_slot(j), coins, j, eta_1(k));
-        wt_ntt_engine_forward(job, vector_slot(j));
-    }
-    for (unsigned i = 0; i <= k; i++) {
-        for (unsigned j = 0; j < k; j++) {
-            if (i < k) {
-                sample_entry(job, entry_slot(j), rho, j, i);
-            } else {
-                wt_ntt_engine_load(job, entry_slot(j), public_key + j * WT_KPKE_POLY_BYTES, &checked);
-            }
-            if (j > 0) {
-                add_product(job, SUM, j - 1, j > 1);
-            } else if (i > 0) {
-                wt_ntt_scale_add(job, NOISE, SUM, UNSCALE, NOISE);
-            }
-            if (i == 0) {
-                twist(job, j);
-            }
-        }
-        if (i > 0) {
-            emit_row(job, k, ciphertext, expected, i - 1);
+        wt_ntt_engine_load(job, entry_slot(j), public_key + j * WT_KPKE_POLY_BYTES, &checked);
+        if (j == 0) {
+            emit_row(job, k, ciphertext, expected, 0);
+            finish_row(job, ENCRYPT, k, k - 1);
         } else {
-            wt_ntt_engine_load(job, MESSAGE, message, &message_in);
+            add_product(job, j - 1);
         }
-        add_product(job, SUM, k - 1, true);
-        sample_noise(job, NOISE, coins, k + i, &eta_2);
-        wt_ntt_engine_inverse(job, SUM);
     }
-    wt_ntt_scale_add(job, NOISE, MESSAGE, WT_NTT_TIMES_R(Q, 1), NOISE);
-    wt_ntt_scale_add(job, NOISE, SUM, UNSCALE, NOISE);
-    emit_row(job, k, ciphertext, expected, k);
+    sample_noise(job, v, coins, 2 * k, &eta_2);
+    add_product(job, k - 1);
+    wt_ntt_engine_load(job, message_slot, message, &message_in);
+    wt_ntt_engine_inverse(job, SUM);
+    emit_row(job, k, ciphertext, expected, 1);
+    wt_ntt_scale_add(job, v, message_slot, WT_NTT_TIMES_R(Q, 1), v);
+    wt_ntt_scale_add(job, v, SUM, UNSCALE, v);
+    for (unsigned i = 2; i <= k; i++) {
+        emit_row(job, k, ciphertext, expected, i);
+    }
 }
 
 /* Algorithm 15. */
-void wt_kpke_decrypt_vector(wt_ntt_job *job, unsigned k, const uint8_t *ciphertext) {
+void wt_kpke_decrypt_column(wt_ntt_job *job, unsigned k, const uint8_t *s,
+                            const uint8_t *ciphertext, unsigned j) {
     const wt_ntt_format *u_in = &compression_for(k)->u_in;
-    for (unsigned j = 0; j < k; j++) {
-        wt_ntt_engine_load(job, vector_slot(j), ciphertext + j * wt_ntt_format_bytes(u_in), u_in);
-        wt_ntt_engine_forward(job, vector_slot(j));
+    wt_ntt_engine_load(job, vector_slot(j), ciphertext + j * wt_ntt_format_bytes(u_in), u_in);
+    if (j > 0) {
+        add_first_product(job, j - 1);
     }
+    wt_ntt_engine_load(job, entry_slot(j), s + j * WT_KPKE_POLY_BYTES, &encoded);
+    wt_ntt_engine_forward(job, vector_slot(j));
 }
 
-void wt_kpke_decrypt_product(wt_ntt_job *job, unsigned k, const uint8_t *s) {
-    for (unsigned j = 0; j < k; j++) {
-        wt_ntt_engine_load(job, entry_slot(j), s + j * WT_KPKE_POLY_BYTES, &encoded);
-        if (j > 0) {
-            add_product(job, SUM, j - 1, j > 1);
-        }
-        twist(job, j);
-    }
-    add_product(job, SUM, k - 1, true);
-    wt_ntt_engine_inverse(job, SUM);
-}
-
-void wt_kpke_decrypt_finish(wt_ntt_job *job, unsigned k, uint8_t message[32],
-                            const uint8_t *ciphertext) {
+void wt_kpke_decrypt_sum(wt_ntt_job *job, unsigned k, const uint8_t *ciphertext) {
     const compression *formats = compression_for(k);
     const uint8_t *v = ciphertext + k * wt_ntt_format_bytes(&formats->u_in);
-    wt_ntt_engine_load(job, NOISE, v, &formats->v_in);
-    wt_ntt_scale_add(job, NOISE, SUM, Q - UNSCALE, NOISE);
-    wt_ntt_engine_store(job, message, NOISE, &message_out);
+    wt_ntt_engine_load(job, row_slot(k, 0), v, &formats->v_in);
+    add_first_product(job, k - 1);
+}
+
+void wt_kpke_decrypt_finish(wt_ntt_job *job, unsigned k, uint8_t message[32]) {
+    unsigned v = row_slot(k, 0);
+    wt_ntt_engine_inverse(job, SUM);
+    wt_ntt_scale_add(job, v, SUM, Q - UNSCALE, v);
+    wt_ntt_engine_store(job, message, v, &message_out);
 }

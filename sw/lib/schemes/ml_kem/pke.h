@@ -5,9 +5,9 @@
 #include "engines/ntt/engine.h"
 
 #define WT_KPKE_POLY_BYTES 384
-#define WT_KPKE_MAX_SLOTS 16
+#define WT_KPKE_MAX_SLOTS 20
 
-WT_INLINE size_t wt_kpke_slots(unsigned k) { return k == 4 ? 16 : 12; }
+WT_INLINE size_t wt_kpke_slots(unsigned k) { return 4 * k + 4; }
 
 /* `seeds` is rho, then sigma. Writes the k polynomials of s, and those of t twice. */
 void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t *t_copy,
@@ -18,10 +18,11 @@ void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t
 void wt_kpke_encrypt(wt_ntt_job *job, unsigned k, uint8_t *ciphertext, const uint8_t *expected,
                      const uint8_t *public_key, const uint8_t message[32], const uint8_t coins[32]);
 
-/* Decryption, in three parts. The first two end with a transform, which hides a hash put next. */
-void wt_kpke_decrypt_vector(wt_ntt_job *job, unsigned k, const uint8_t *ciphertext);
-void wt_kpke_decrypt_product(wt_ntt_job *job, unsigned k, const uint8_t *s);
-void wt_kpke_decrypt_finish(wt_ntt_job *job, unsigned k, uint8_t message[32],
-                            const uint8_t *ciphertext);
+/* Decryption: each of the k columns, then the sum, then the end. The mover has time to spare after
+ * each part, which hides hashing put there. */
+void wt_kpke_decrypt_column(wt_ntt_job *job, unsigned k, const uint8_t *s,
+                            const uint8_t *ciphertext, unsigned j);
+void wt_kpke_decrypt_sum(wt_ntt_job *job, unsigned k, const uint8_t *ciphertext);
+void wt_kpke_decrypt_finish(wt_ntt_job *job, unsigned k, uint8_t message[32]);
 
 #endif
