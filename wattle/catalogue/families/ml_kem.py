@@ -26,7 +26,8 @@ def _ml_kem(k: int, ciphertext_bytes: int) -> Scheme:
                 "encaps",
                 inputs=(Bytes("public", public_bytes), Bytes("coins", 32, optional=True, doc="m")),
                 outputs=(Output("ciphertext", ciphertext_bytes), Output("shared", 32)),
-                call=f"wt_ml_kem_encaps({parameter_set}, out_ciphertext, out_shared, public, coins)",
+                call=f"wt_ml_kem_encaps({parameter_set}, out_ciphertext, out_shared, "
+                "public, coins)",
                 errors={"WT_ERR_KEY": "the public key holds a coefficient of 3329 or more"},
             ),
             Operation(

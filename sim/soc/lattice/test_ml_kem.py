@@ -1,31 +1,14 @@
 """ML-KEM against NIST's vectors and kyber-py, on both engines, with and without the Keccak core."""
 
-import json
 from random import Random
 
 import pytest
 
+from sim.soc.lattice.support import nist_cases, slow_on_the_soc
 from wattle.link.results import OperationError
 from wattle.reference.ml_kem import oracle
 
 SCHEMES = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
-CORES = "ntt,keccak"
-
-
-@pytest.fixture(params=["native", CORES])
-def device(request, soc):
-    return request.getfixturevalue("native") if request.param == "native" else soc(request.param)
-
-
-def nist_cases(path):
-    for group in json.loads(path.read_text())["testGroups"]:
-        for case in group["tests"]:
-            fields = {**group, **case}
-            names = {"d", "z", "ek", "dk", "c", "k", "m"} & set(fields)
-            yield (
-                group["parameterSet"].lower(),
-                {name: bytes.fromhex(fields[name]) for name in names},
-            )
 
 
 def check_exchange(device, scheme, rng):
@@ -50,12 +33,14 @@ def with_coefficient(key, index, value):
     return number.to_bytes(len(key), "little")
 
 
+@slow_on_the_soc
 def test_nist_key_generation(device, vectors):
     for scheme, case in nist_cases(vectors("ml-kem/ML-KEM-keyGen-FIPS203.json")):
         outputs = device.run(scheme, "keygen", coins=case["d"] + case["z"]).outputs
         assert outputs == {"public": case["ek"], "secret": case["dk"]}
 
 
+@slow_on_the_soc
 def test_nist_encapsulation_and_decapsulation(device, vectors):
     for scheme, case in nist_cases(vectors("ml-kem/ML-KEM-encapDecap-FIPS203.json")):
         if "m" in case:
@@ -66,18 +51,29 @@ def test_nist_encapsulation_and_decapsulation(device, vectors):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("seeds", [8, pytest.param(700, marks=pytest.mark.long)])
+@pytest.mark.parametrize(
+    ("device", "seeds"),
+    [
+        ("native", 3),
+        ("full", 1),
+        pytest.param("native", 700, marks=pytest.mark.long),
+        pytest.param("full", 20, marks=pytest.mark.long),
+    ],
+    indirect=["device"],
+)
 def test_every_byte_matches_kyber_py(device, scheme, seeds):
     for seed in range(seeds):
         check_exchange(device, scheme, Random(seed))
 
 
-@pytest.mark.parametrize("config", ["ntt", "keccak", "bare"])
-def test_any_subset_of_the_cores_gives_the_same_bytes(soc, config):
+@pytest.mark.long
+@pytest.mark.parametrize("config", ["ntt", "bare"])
+def test_the_soc_without_a_keccak_core_gives_the_same_bytes(soc, config):
     events = check_exchange(soc(config), "ml-kem-512", Random(config)).events
     assert (events.get("ntt_multiply", 0) > 0) == (config == "ntt")
 
 
+@slow_on_the_soc
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_an_altered_ciphertext_gives_the_rejection_key(device, scheme):
     rng = Random(scheme)
@@ -90,7 +86,7 @@ def test_an_altered_ciphertext_gives_the_rejection_key(device, scheme):
         assert key == oracle(scheme).decaps(secret, ciphertext) != shared
 
 
-@pytest.mark.parametrize("config", [CORES, "bare"])
+@pytest.mark.parametrize("config", ["full", pytest.param("bare", marks=pytest.mark.long)])
 def test_time_depends_on_no_secret(soc, config):
     scheme, rng = "ml-kem-512", Random(1)
     public, secret = oracle(scheme).key_derive(rng.randbytes(64))

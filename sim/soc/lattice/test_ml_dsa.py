@@ -1,13 +1,14 @@
 """ML-DSA against NIST's vectors and dilithium-py, on both engines."""
 
 import copy
-import json
 from functools import cache
 from random import Random
 
 import pytest
 
 from sim.cores.ntt_model import pack, unpack
+from sim.soc.conftest import PROGRAMS
+from sim.soc.lattice.support import nist_cases, slow_on_the_soc
 from sim.soc.pubkey.support import records
 from wattle.build.firmware import Extras
 from wattle.catalogue.families.ml_dsa import FAMILY
@@ -15,22 +16,10 @@ from wattle.errors import WattleError
 from wattle.link.results import STATUSES, OperationError
 from wattle.reference.ml_dsa import oracle, sign
 
-from .conftest import PROGRAMS
-
 SCHEMES = ["ml-dsa-44", "ml-dsa-65", "ml-dsa-87"]
 DATA = b"a reading from the field"
 BAD_SIGNATURE = [name for name, *_ in STATUSES].index("WT_ERR_SIGNATURE")
 LONG = pytest.mark.long
-
-
-@pytest.fixture(params=["native", "full"])
-def device(request, native, soc):
-    return native if request.param == "native" else soc(request.param)
-
-
-slow_on_the_soc = pytest.mark.parametrize(
-    "device", ["native", pytest.param("full", marks=LONG)], indirect=True
-)
 
 
 @cache
@@ -38,15 +27,6 @@ def signed(scheme):
     """A public key, its secret key and their deterministic signature of DATA."""
     public, secret = oracle(scheme).key_derive(bytes(range(32)))
     return public, secret, oracle(scheme).sign(secret, DATA, deterministic=True)
-
-
-def nist_cases(path):
-    for group in json.loads(path.read_text())["testGroups"]:
-        for case in group["tests"]:
-            fields = {"rnd": "00" * 32, **group, **case}
-            names = {"seed", "pk", "sk", "message", "rnd", "signature"} & set(fields)
-            decoded = {name: bytes.fromhex(fields[name]) for name in names}
-            yield group["parameterSet"].lower(), fields | decoded
 
 
 def run_internal(device, scheme, op, *fields):
@@ -81,7 +61,8 @@ def test_nist_key_generation(device, vectors):
 @slow_on_the_soc
 def test_nist_signatures(device, vectors):
     for scheme, case in nist_cases(vectors("ml-dsa/ML-DSA-sigGen-FIPS204.json")):
-        printed = run_internal(device, scheme, "s", case["rnd"], case["sk"], case["message"])
+        coins = case.get("rnd", bytes(32))
+        printed = run_internal(device, scheme, "s", coins, case["sk"], case["message"])
         assert bytes.fromhex(printed) == case["signature"]
 
 
@@ -113,7 +94,9 @@ def test_every_byte_matches_dilithium_py(native, scheme, seeds):
         seed = rng.randbytes(32)
         public, secret = oracle(scheme).key_derive(seed)
         data, context = rng.randbytes(rng.randrange(300)), rng.randbytes(rng.randrange(256))
-        check_signature(native, scheme, secret, public, rng.randbytes(32), data=data, context=context)
+        check_signature(
+            native, scheme, secret, public, rng.randbytes(32), data=data, context=context
+        )
         keys = native.run(scheme, "keygen", coins=seed).outputs
         assert keys == {"public": public, "secret": secret}
 
@@ -140,6 +123,7 @@ def test_a_context_of_256_bytes_is_refused(native):
         native.run("ml-dsa-44", "sign", secret=signed("ml-dsa-44")[1], data=b"", context=bytes(256))
 
 
+@slow_on_the_soc
 @pytest.mark.parametrize("scheme", SCHEMES)
 def test_rounding_and_norm_checks_are_exact_at_every_edge(device, run_program, scheme):
     run_program(device, "ml_dsa_rounding.c", bytes([oracle(scheme).k]))
@@ -183,7 +167,9 @@ def test_a_response_past_its_bound_is_refused_though_all_else_is_right(device):
     for number in range(100):
         data = bytes([number])
         signature = careless.sign(secret, data, deterministic=True)
-        if careless.verify(public, data, signature) > oracle(scheme).verify(public, data, signature):
+        if careless.verify(public, data, signature) > oracle(scheme).verify(
+            public, data, signature
+        ):
             assert_refused(device, scheme, public=public, data=data, signature=signature)
             return
     pytest.fail("no response fell between the two bounds")
@@ -204,21 +190,35 @@ def test_a_secret_coefficient_out_of_range_is_refused(device, scheme):
         assert refusal.value.code == "invalid_input"
 
 
-def with_t0(secret, rows):
-    """An ML-DSA-44 key whose first rows of t0 are as large as can be, and the others zero."""
-    rng = Random(0)
-    t0 = [rng.choice((0, 8191)) for _ in range(256 * rows)] + [4096] * 256 * (4 - rows)
-    return secret[: -4 * 416] + pack(t0, 13)
+def with_t0(t0):
+    """The ML-DSA-44 key with these first coefficients of t0, and zeros after them."""
+    packed = pack([4096 - value for value in t0] + [4096] * (1024 - len(t0)), 13)
+    return signed("ml-dsa-44")[1][: -len(packed)] + packed
 
 
-@slow_on_the_soc
-@pytest.mark.parametrize(("rows", "limit", "number"), [(3, "omega", 0), (1, "ct0", 0)])
-def test_attempts_with_too_many_hints_or_too_large_a_ct0_are_rejected(device, rows, limit, number):
-    """Honest keys almost never meet these limits, so t0 is made extreme."""
-    scheme, data = "ml-dsa-44", number.to_bytes(2)
-    secret = with_t0(signed(scheme)[1], rows)
-    outputs = device.run(scheme, "sign", secret=secret, data=data, coins=bytes(32)).outputs
-    assert outputs == {"signature": sign(scheme, secret, data, bytes(32))}
+def check_that_t0_spoils_the_attempt(device, t0):
+    """No challenge depends on t0, so another commitment means that the honest attempt failed."""
+    secret = with_t0(t0)
+    expected = sign("ml-dsa-44", secret, DATA, bytes(32))
+    assert expected[:32] != signed("ml-dsa-44")[2][:32]
+    outputs = device.run("ml-dsa-44", "sign", secret=secret, data=DATA, coins=bytes(32)).outputs
+    assert outputs == {"signature": expected}
+
+
+def test_an_attempt_with_too_many_hints_is_rejected(device):
+    check_that_t0_spoils_the_attempt(device, Random(0).choices((-4095, 4096), k=800))
+
+
+def test_an_attempt_with_too_large_a_ct0_is_rejected(device):
+    """t0 follows the challenge, so that all 39 terms of one coefficient add up."""
+    c = oracle("ml-dsa-44").R.sample_in_ball(signed("ml-dsa-44")[2][:32], 39).coeffs
+    check_that_t0_spoils_the_attempt(device, [4095 * term for term in reversed(c)])
+
+
+def test_signing_gives_up_on_a_key_that_needs_too_many_hints(native):
+    secret = with_t0(Random(0).choices((-4095, 4096), k=1024))
+    with pytest.raises(OperationError, match="malformed"):
+        native.run("ml-dsa-44", "sign", secret=secret, data=DATA, coins=bytes(32))
 
 
 def test_time_depends_on_the_attempts_and_not_on_the_key(soc):

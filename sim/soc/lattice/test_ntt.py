@@ -8,11 +8,6 @@ from sim.cores.ntt_model import ROOTS, pack, reverse, schoolbook, unpack
 from wattle.errors import WattleError
 
 
-@pytest.fixture(params=["native", "ntt"])
-def device(request, soc):
-    return request.getfixturevalue("native") if request.param == "native" else soc(request.param)
-
-
 def polynomials(q):
     size, rng = 1024 if q == 12289 else 256, Random(q)
     return [[rng.randrange(q) for _ in range(size)], [q - 1] * size, [0, q - 1] * (size // 2)]
