@@ -5,6 +5,7 @@
 
 #include "support/bytes.h"
 #include "wattle/aes.h"
+#include "wattle_config.h"
 
 /* `chain` is what a pass carries from block to block. ECB and CBC take whole blocks. */
 typedef enum {
@@ -65,6 +66,27 @@ void wt_aes_engine_run(wt_aes_session *session, wt_aes_pass pass, uint8_t chain[
 /* A CTR32 pass and a GHASH pass over its output. */
 void wt_aes_engine_encrypt_and_hash(wt_aes_session *session, uint8_t counter[16], uint8_t hash[16],
                                     uint8_t *out, const uint8_t *in, size_t len);
+
+/* Several encrypting passes within one call. Unlike a session, a job needs no context, and its
+ * chain stays in the engine from pass to pass. Failures are kept for the end, which wipes. */
+typedef struct {
+    wt_status status;
+#if !WT_HAS_AES
+    uint32_t chain[4];
+    wt_aes_key key;
+#endif
+} wt_aes_job;
+
+/* The chain starts as zero. */
+void wt_aes_engine_begin(wt_aes_job *job, const uint8_t *key, size_t key_len);
+wt_status wt_aes_engine_end(wt_aes_job *job);
+
+/* ECB_ENCRYPT, CBC_ENCRYPT, CBC_MAC or CTR. */
+void wt_aes_engine_pass(wt_aes_job *job, wt_aes_pass pass, uint8_t *out, const uint8_t *in,
+                        size_t len);
+
+/* Exchanges the engine's chain with a block. */
+void wt_aes_engine_swap_chain(wt_aes_job *job, wt_word block[4]);
 
 /* Key set-up, one ECB, CBC or CTR pass and the wipe. iv is null for ECB. */
 wt_status wt_aes_engine_run_once(uint8_t *out, const uint8_t *key, size_t key_len,

@@ -6,7 +6,7 @@
 #define FLAG_HAS_AAD 0x40
 #define SHORT_AAD_LIMIT 0xff00u
 
-static wt_status check_lengths(size_t key_len, size_t iv_len, size_t text_len, size_t tag_len) {
+WT_INLINE wt_status check_lengths(size_t key_len, size_t iv_len, size_t text_len, size_t tag_len) {
     bool tag_fits = tag_len >= 4 && tag_len <= 16 && tag_len % 2 == 0;
     if (!wt_aes_is_key_length(key_len) || iv_len < 7 || iv_len > 13 || !tag_fits) {
         return WT_ERR_LENGTH;
@@ -35,28 +35,115 @@ static uint32_t encode_aad_length(uint8_t prefix[10], size_t len) {
     return 2 + width;
 }
 
-/* Opens the session and authenticates the first block. */
-static void start(wt_aes_session *session, wt_aes_ccm_ctx *ctx, const uint8_t *key, size_t key_len,
-                  const uint8_t *iv, size_t iv_len, size_t aad_len, size_t text_len,
-                  size_t tag_len) {
-    memset(&ctx->cipher, 0, sizeof *ctx - offsetof(wt_aes_ccm_ctx, cipher));
-    ctx->aad_left = aad_len;
-    ctx->text_left = text_len;
-    ctx->tag_len = tag_len;
-    wt_aes_engine_set_key(&ctx->key, key, key_len, WT_AES_FOR_ENCRYPTION);
-    wt_aes_engine_open(session, &ctx->key);
+/* A.3: the counter block numbered zero, written over zeros. */
+WT_INLINE void format_counter(uint8_t counter[16], const uint8_t *iv, size_t iv_len) {
+    counter[0] = (uint8_t)(14 - iv_len);
+    memcpy(counter + 1, iv, iv_len);
+}
 
-    size_t count_bytes = 15 - iv_len;
-    ctx->first_counter[0] = (uint8_t)(count_bytes - 1);
-    memcpy(ctx->first_counter + 1, iv, iv_len);
-    memcpy(ctx->cipher.chain, ctx->first_counter, 16);
-    ctx->cipher.chain[15] = 1;
-
-    uint8_t *block = memcpy(ctx->mac.block, ctx->first_counter, 16);
+/* A.2.1: turns a copy of that counter into the first block to authenticate. */
+WT_INLINE void format_first_block(uint8_t block[16], size_t aad_len, size_t text_len,
+                                  size_t tag_len) {
     block[0] |= (uint8_t)((aad_len != 0 ? FLAG_HAS_AAD : 0) | (tag_len - 2) / 2 << 3);
-    store_big_endian(block + 1 + iv_len, count_bytes, text_len);
-    wt_aes_engine_run(session, WT_AES_PASS_CBC_MAC, ctx->mac.chain, NULL, block, 16);
-    ctx->mac.used = encode_aad_length(block, aad_len);
+    for (uint8_t *byte = block + 16; text_len != 0; text_len >>= 8) {
+        *--byte = (uint8_t)text_len;
+    }
+}
+
+/* Writes the tag if there is somewhere to put it, else checks the given one. */
+WT_INLINE wt_status deliver(uint8_t *new_tag, const uint8_t *given_tag, const uint8_t *tag,
+                            size_t tag_len) {
+    if (new_tag != NULL) {
+        memcpy(new_tag, tag, tag_len);
+        return WT_OK;
+    }
+    return wt_equal(given_tag, tag, tag_len) ? WT_OK : WT_ERR_AUTH;
+}
+
+/* Authenticates len bytes and the zeros that complete their last block. */
+static void authenticate_whole(wt_aes_job *job, const uint8_t *in, size_t len) {
+    size_t tail = len % 16;
+    wt_aes_engine_pass(job, WT_AES_PASS_CBC_MAC, NULL, in, len - tail);
+    if (tail != 0) {
+        uint32_t block[4] = {0};
+        memcpy(block, in + len - tail, tail);
+        wt_aes_engine_pass(job, WT_AES_PASS_CBC_MAC, NULL, (const uint8_t *)block, 16);
+        wt_aes_clear_block(block);
+    }
+}
+
+static void authenticate_whole_aad(wt_aes_job *job, const uint8_t *aad, size_t len) {
+    _Alignas(4) uint8_t block[16] = {0};
+    size_t prefix = encode_aad_length(block, len);
+    size_t head = len < 16 - prefix ? len : 16 - prefix;
+    memcpy(block + prefix, aad, head);
+    wt_aes_engine_pass(job, WT_AES_PASS_CBC_MAC, NULL, block, 16);
+    authenticate_whole(job, aad + head, len - head);
+}
+
+/* The one-shot calls. The length limit keeps the count from carrying into the nonce, so plain CTR
+ * serves. */
+WT_INLINE wt_status run_message(uint8_t *out, uint8_t *new_tag, size_t tag_len, const uint8_t *key,
+                                size_t key_len, const uint8_t *iv, size_t iv_len,
+                                const uint8_t *aad, size_t aad_len, const uint8_t *in, size_t len,
+                                const uint8_t *given_tag, bool encrypts) {
+    wt_status status = check_lengths(key_len, iv_len, len, tag_len);
+    if (status != WT_OK) {
+        return status;
+    }
+    typedef union {
+        uint32_t words[4];
+        uint8_t bytes[16];
+    } block;
+    block chain = {0};
+    format_counter(chain.bytes, iv, iv_len);
+    wt_aes_job job;
+    wt_aes_engine_begin(&job, key, key_len);
+    if (!encrypts) {
+        block counter = chain;
+        counter.bytes[15] = 1;
+        wt_aes_engine_swap_chain(&job, counter.words);
+        wt_aes_engine_pass(&job, WT_AES_PASS_CTR, out, in, len);
+        wt_aes_engine_swap_chain(&job, counter.words);
+    }
+
+    block first = chain;
+    format_first_block(first.bytes, aad_len, len, tag_len);
+    wt_aes_engine_pass(&job, WT_AES_PASS_CBC_MAC, NULL, first.bytes, 16);
+    if (aad_len != 0) {
+        authenticate_whole_aad(&job, aad, aad_len);
+    }
+    authenticate_whole(&job, encrypts ? in : out, len);
+
+    /* The MAC comes out and counter zero goes in. Masking the MAC steps it to the text's first. */
+    wt_aes_engine_swap_chain(&job, chain.words);
+    wt_aes_engine_pass(&job, WT_AES_PASS_CTR, chain.bytes, chain.bytes, 16);
+    if (encrypts) {
+        wt_aes_engine_pass(&job, WT_AES_PASS_CTR, out, in, len);
+    }
+    status = wt_aes_engine_end(&job);
+    if (status == WT_OK) {
+        status = deliver(new_tag, given_tag, chain.bytes, tag_len);
+    }
+    if (status != WT_OK) {
+        wt_wipe(out, len);
+    }
+    wt_aes_clear_block(chain.words);
+    return status;
+}
+
+wt_status wt_aes_ccm_encrypt(uint8_t *out, uint8_t *tag, size_t tag_len, const uint8_t *key,
+                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
+                             size_t aad_len, const uint8_t *in, size_t len) {
+    return run_message(out, tag, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len, NULL,
+                       true);
+}
+
+wt_status wt_aes_ccm_decrypt(uint8_t *out, const uint8_t *tag, size_t tag_len, const uint8_t *key,
+                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
+                             size_t aad_len, const uint8_t *in, size_t len) {
+    return run_message(out, NULL, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len, tag,
+                       false);
 }
 
 /* Authenticates part of the associated data or of the text, and pads after its last byte. */
@@ -69,67 +156,6 @@ static void authenticate(wt_aes_session *session, wt_aes_ccm_ctx *ctx, size_t *l
     }
 }
 
-/* The length limit keeps the count from carrying into the nonce, so plain CTR serves. */
-static void process(wt_aes_session *session, wt_aes_ccm_ctx *ctx, bool encrypts, uint8_t *out,
-                    const uint8_t *in, size_t len) {
-    if (encrypts) {
-        authenticate(session, ctx, &ctx->text_left, in, len);
-    }
-    wt_aes_stream_xor(session, &ctx->cipher, WT_AES_PASS_CTR, out, in, len);
-    if (!encrypts) {
-        authenticate(session, ctx, &ctx->text_left, out, len);
-    }
-}
-
-/* Closes the session. Writes the tag if there is somewhere to put it, else checks the given one. */
-static wt_status finish(wt_aes_session *session, wt_aes_ccm_ctx *ctx, uint8_t *new_tag,
-                        const uint8_t *given_tag) {
-    uint8_t *tag = ctx->mac.chain;
-    wt_aes_engine_run(session, WT_AES_PASS_CTR, ctx->first_counter, tag, tag, 16);
-    wt_status status = wt_aes_engine_close(session);
-    if (status != WT_OK) {
-        return status;
-    }
-    if (new_tag != NULL) {
-        memcpy(new_tag, tag, ctx->tag_len);
-        return WT_OK;
-    }
-    return wt_equal(given_tag, tag, ctx->tag_len) ? WT_OK : WT_ERR_AUTH;
-}
-
-static wt_status run_message(uint8_t *out, uint8_t *new_tag, size_t tag_len, const uint8_t *key,
-                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
-                             size_t aad_len, const uint8_t *in, size_t len,
-                             const uint8_t *given_tag) {
-    wt_status status = check_lengths(key_len, iv_len, len, tag_len);
-    if (status != WT_OK) {
-        return status;
-    }
-    wt_aes_ccm_ctx ctx;
-    wt_aes_session session;
-    start(&session, &ctx, key, key_len, iv, iv_len, aad_len, len, tag_len);
-    authenticate(&session, &ctx, &ctx.aad_left, aad, aad_len);
-    process(&session, &ctx, new_tag != NULL, out, in, len);
-    status = finish(&session, &ctx, new_tag, given_tag);
-    if (status != WT_OK) {
-        wt_wipe(out, len);
-    }
-    wt_aes_wipe_context(&ctx.key, sizeof ctx);
-    return status;
-}
-
-wt_status wt_aes_ccm_encrypt(uint8_t *out, uint8_t *tag, size_t tag_len, const uint8_t *key,
-                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
-                             size_t aad_len, const uint8_t *in, size_t len) {
-    return run_message(out, tag, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len, NULL);
-}
-
-wt_status wt_aes_ccm_decrypt(uint8_t *out, const uint8_t *tag, size_t tag_len, const uint8_t *key,
-                             size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
-                             size_t aad_len, const uint8_t *in, size_t len) {
-    return run_message(out, NULL, tag_len, key, key_len, iv, iv_len, aad, aad_len, in, len, tag);
-}
-
 wt_status wt_aes_ccm_init(wt_aes_ccm_ctx *ctx, const uint8_t *key, size_t key_len,
                           const uint8_t *iv, size_t iv_len, size_t aad_len, size_t text_len,
                           size_t tag_len) {
@@ -138,8 +164,21 @@ wt_status wt_aes_ccm_init(wt_aes_ccm_ctx *ctx, const uint8_t *key, size_t key_le
         wt_wipe(ctx, sizeof *ctx);
         return status;
     }
+    memset(&ctx->cipher, 0, sizeof *ctx - offsetof(wt_aes_ccm_ctx, cipher));
+    ctx->aad_left = aad_len;
+    ctx->text_left = text_len;
+    ctx->tag_len = tag_len;
+    format_counter(ctx->first_counter, iv, iv_len);
+    memcpy(ctx->cipher.chain, ctx->first_counter, 16);
+    ctx->cipher.chain[15] = 1;
+    uint8_t *block = memcpy(ctx->mac.block, ctx->first_counter, 16);
+    format_first_block(block, aad_len, text_len, tag_len);
+
     wt_aes_session session;
-    start(&session, ctx, key, key_len, iv, iv_len, aad_len, text_len, tag_len);
+    wt_aes_engine_set_key(&ctx->key, key, key_len, WT_AES_FOR_ENCRYPTION);
+    wt_aes_engine_open(&session, &ctx->key);
+    wt_aes_engine_run(&session, WT_AES_PASS_CBC_MAC, ctx->mac.chain, NULL, block, 16);
+    ctx->mac.used = encode_aad_length(block, aad_len);
     return wt_aes_engine_close(&session);
 }
 
@@ -160,7 +199,13 @@ static wt_status update(wt_aes_ccm_ctx *ctx, bool encrypts, uint8_t *out, const 
     }
     wt_aes_session session;
     wt_aes_engine_open(&session, &ctx->key);
-    process(&session, ctx, encrypts, out, in, len);
+    if (encrypts) {
+        authenticate(&session, ctx, &ctx->text_left, in, len);
+    }
+    wt_aes_stream_xor(&session, &ctx->cipher, WT_AES_PASS_CTR, out, in, len);
+    if (!encrypts) {
+        authenticate(&session, ctx, &ctx->text_left, out, len);
+    }
     return wt_aes_engine_close(&session);
 }
 
@@ -180,7 +225,12 @@ static wt_status final(wt_aes_ccm_ctx *ctx, uint8_t *new_tag, const uint8_t *giv
     if (ctx->aad_left == 0 && ctx->text_left == 0 && tag_len == ctx->tag_len) {
         wt_aes_session session;
         wt_aes_engine_open(&session, &ctx->key);
-        status = finish(&session, ctx, new_tag, given_tag);
+        uint8_t *tag = ctx->mac.chain;
+        wt_aes_engine_run(&session, WT_AES_PASS_CTR, ctx->first_counter, tag, tag, 16);
+        status = wt_aes_engine_close(&session);
+    }
+    if (status == WT_OK) {
+        status = deliver(new_tag, given_tag, ctx->mac.chain, tag_len);
     }
     wt_wipe(ctx, sizeof *ctx);
     return status;

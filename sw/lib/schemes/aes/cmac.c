@@ -4,14 +4,27 @@
 #include "wattle/aes_mac.h"
 #include "wattle/memory.h"
 
-/* Section 6.1: multiplies by x modulo x^128 + x^7 + x^2 + x + 1. */
-static void double_subkey(uint8_t subkey[16]) {
-    uint32_t carry = wt_ct_mask(subkey[0] >> 7) & 0x87;
+/* Section 6.1: multiplies by x modulo x^128 + x^7 + x^2 + x + 1. The number is big-endian and the
+ * words little-endian, so each byte takes the top bit of the byte above it. */
+static void double_subkey(uint32_t subkey[4]) {
+    uint32_t carry = wt_ct_mask(subkey[0] >> 7 & 1) & 0x87000000;
 #pragma GCC unroll 1
-    for (uint8_t *byte = subkey + 16; byte != subkey; carry >>= 8) {
-        carry ^= (uint32_t)*--byte << 1;
-        *byte = (uint8_t)carry;
+    for (uint32_t *word = subkey + 4; word != subkey;) {
+        uint32_t old = *--word;
+        *word = (old << 1 & 0xfefefefe) ^ (old >> 15 & 0x00010101) ^ carry;
+        carry = (old & 0x80) << 17;
     }
+}
+
+/* Turns the encrypted zero block into the last block to chain, from the last len <= 16 bytes. */
+static void make_last_block(uint32_t block[4], const uint8_t *last, size_t len) {
+    uint8_t *bytes = (uint8_t *)block;
+    double_subkey(block);
+    if (len != 16) {
+        double_subkey(block);
+        bytes[len] ^= 0x80;
+    }
+    wt_xor(bytes, bytes, last, len);
 }
 
 /* The last block is treated apart, so a full one stays behind until more bytes come. */
@@ -20,22 +33,6 @@ static void absorb(wt_aes_session *session, wt_aes_stream *mac, const uint8_t *i
         wt_aes_stream_absorb(session, mac, WT_AES_PASS_CBC_MAC, in, len - 1);
         mac->block[mac->used++] = in[len - 1];
     }
-}
-
-/* Closes the session. */
-static wt_status finish(wt_aes_session *session, wt_aes_stream *mac, uint8_t tag[16]) {
-    _Alignas(4) uint8_t subkey[16] = {0};
-    wt_aes_engine_run(session, WT_AES_PASS_ECB_ENCRYPT, NULL, subkey, subkey, 16);
-    double_subkey(subkey);
-    if (mac->used != 16) {
-        double_subkey(subkey);
-        memset(mac->block + mac->used, 0, 16 - mac->used);
-        mac->block[mac->used] = 0x80;
-    }
-    wt_xor(mac->block, mac->block, subkey, 16);
-    wt_wipe(subkey, sizeof subkey);
-    wt_aes_engine_run(session, WT_AES_PASS_CBC_ENCRYPT, mac->chain, tag, mac->block, 16);
-    return wt_aes_engine_close(session);
 }
 
 wt_status wt_aes_cmac_init(wt_aes_cmac_ctx *ctx, const uint8_t *key, size_t key_len) {
@@ -56,23 +53,36 @@ wt_status wt_aes_cmac_update(wt_aes_cmac_ctx *ctx, const uint8_t *in, size_t len
 }
 
 wt_status wt_aes_cmac_final(wt_aes_cmac_ctx *ctx, uint8_t tag[16]) {
+    uint32_t block[4] = {0};
+    uint8_t *bytes = (uint8_t *)block;
     wt_aes_session session;
     wt_aes_engine_open(&session, &ctx->key);
-    wt_status status = finish(&session, &ctx->mac, tag);
+    wt_aes_engine_run(&session, WT_AES_PASS_ECB_ENCRYPT, NULL, bytes, bytes, 16);
+    make_last_block(block, ctx->mac.block, ctx->mac.used);
+    wt_aes_engine_run(&session, WT_AES_PASS_CBC_ENCRYPT, ctx->mac.chain, tag, bytes, 16);
+    wt_aes_clear_block(block);
     wt_wipe(ctx, sizeof *ctx);
-    return status;
+    return wt_aes_engine_close(&session);
 }
 
 wt_status wt_aes_cmac(uint8_t tag[16], const uint8_t *key, size_t key_len, const uint8_t *in,
                       size_t len) {
-    wt_aes_cmac_ctx ctx;
-    wt_status status = wt_aes_cmac_init(&ctx, key, key_len);
-    if (status == WT_OK) {
-        wt_aes_session session;
-        wt_aes_engine_open(&session, &ctx.key);
-        absorb(&session, &ctx.mac, in, len);
-        status = finish(&session, &ctx.mac, tag);
-        wt_aes_wipe_context(&ctx.key, sizeof ctx);
+    if (!wt_aes_is_key_length(key_len)) {
+        return WT_ERR_LENGTH;
     }
-    return status;
+    uint32_t block[4] = {0};
+    uint8_t *bytes = (uint8_t *)block;
+    wt_aes_job job;
+    wt_aes_engine_begin(&job, key, key_len);
+    wt_aes_engine_pass(&job, WT_AES_PASS_ECB_ENCRYPT, bytes, bytes, 16);
+    if (len > 16) {
+        size_t leading = (len - 1) / 16 * 16;
+        wt_aes_engine_pass(&job, WT_AES_PASS_CBC_MAC, NULL, in, leading);
+        in += leading;
+        len -= leading;
+    }
+    make_last_block(block, in, len);
+    wt_aes_engine_pass(&job, WT_AES_PASS_CBC_ENCRYPT, tag, bytes, 16);
+    wt_aes_clear_block(block);
+    return wt_aes_engine_end(&job);
 }

@@ -64,27 +64,24 @@ static wt_status derive(uint8_t seed[SEED_BYTES], const input inputs[MAX_INPUTS]
  * A failure leaves the generator unseeded. */
 static wt_status advance(wt_ctr_drbg *drbg, uint8_t *out, size_t len,
                          const uint8_t provided[SEED_BYTES]) {
-    struct {
-        wt_aes_key key;
-        uint8_t next[SEED_BYTES];
-    } work;
-    wt_aes_session session;
+    _Alignas(4) uint8_t next[SEED_BYTES];
+    wt_aes_job job;
     wt_wipe(out, len);
-    wt_aes_engine_set_key(&work.key, drbg->key, KEY_BYTES, WT_AES_FOR_ENCRYPTION);
-    wt_aes_engine_open(&session, &work.key);
-    wt_aes_engine_run(&session, WT_AES_PASS_CTR, drbg->counter, out, out, len);
-    wt_aes_engine_run(&session, WT_AES_PASS_CTR, drbg->counter, work.next, provided, SEED_BYTES);
-    wt_status status = wt_aes_engine_close(&session);
+    wt_aes_engine_begin(&job, drbg->key, KEY_BYTES);
+    wt_aes_engine_swap_chain(&job, (wt_word *)drbg->counter);
+    wt_aes_engine_pass(&job, WT_AES_PASS_CTR, out, out, len);
+    wt_aes_engine_pass(&job, WT_AES_PASS_CTR, next, provided, SEED_BYTES);
+    wt_status status = wt_aes_engine_end(&job);
 
     if (status == WT_OK) {
-        memcpy(drbg->key, work.next, KEY_BYTES);
-        memcpy(drbg->counter, work.next + KEY_BYTES, 16);
+        memcpy(drbg->key, next, KEY_BYTES);
+        memcpy(drbg->counter, next + KEY_BYTES, 16);
         wt_aes_increment(drbg->counter, 16);
     } else {
         wt_wipe(drbg, sizeof *drbg);
         wt_wipe(out, len);
     }
-    wt_aes_wipe_context(&work.key, sizeof work);
+    wt_wipe(next, sizeof next);
     return status;
 }
 

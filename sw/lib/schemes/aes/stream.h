@@ -22,6 +22,13 @@ void wt_aes_stream_pad(wt_aes_session *session, wt_aes_stream *stream, wt_aes_pa
 void wt_aes_stream_xor(wt_aes_session *session, wt_aes_stream *stream, wt_aes_pass pass,
                        uint8_t *out, const uint8_t *in, size_t len);
 
+/* Zeroes a block, for padding or as a wipe. A call to memset would cost more than the stores. */
+WT_INLINE void wt_aes_clear_block(wt_word block[4]) {
+    for (unsigned n = 0; n < 4; n++) {
+        ((volatile wt_word *)block)[n] = 0;
+    }
+}
+
 /* Wipes a context whose first member is its key, skipping what the engine has not used. */
 void wt_aes_wipe_context(wt_aes_key *context, size_t size);
 

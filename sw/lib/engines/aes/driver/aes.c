@@ -49,6 +49,11 @@ WT_INLINE bool transfer_long(uint8_t *out, const uint8_t *in, size_t len, uint32
     }
 }
 
+WT_INLINE bool transfer(uint8_t *out, const uint8_t *in, size_t len, uint32_t command) {
+    return len <= WT_AES_WINDOW_BYTES ? wt_aes_transfer(out, in, len, command, true)
+                                      : transfer_long(out, in, len, command);
+}
+
 WT_INLINE uint32_t expansion(size_t key_len, uint32_t purpose) {
     bool inverse = purpose == WT_AES_FOR_DECRYPTION;
     return wt_aes_expand(key_len) | (uint32_t)inverse << WT_AES_COMMAND_INVERSE_LSB;
@@ -105,11 +110,7 @@ void wt_aes_engine_run(wt_aes_session *session, wt_aes_pass pass, uint8_t chain[
     } else if (chain != NULL) {
         wt_aes_write_words(WT_AES_IV, chain, 16);
     }
-    if (succeeded) {
-        succeeded = len <= WT_AES_WINDOW_BYTES ? wt_aes_transfer(out, in, len, pass, true)
-                                               : transfer_long(out, in, len, pass);
-    }
-    check(session, succeeded);
+    check(session, succeeded && transfer(out, in, len, pass));
     if (chain != NULL) {
         wt_aes_read_bytes(pass == WT_AES_PASS_GHASH ? WT_AES_HASH : WT_AES_IV, chain, 16);
     }
@@ -123,6 +124,37 @@ void wt_aes_engine_encrypt_and_hash(wt_aes_session *session, uint8_t counter[16]
     check(session, restore_hash(hash));
     wt_aes_engine_run(session, (wt_aes_pass)WT_AES_COMMAND_OP_GCM, counter, out, in, len);
     wt_aes_read_bytes(WT_AES_HASH, hash, 16);
+}
+
+void wt_aes_engine_begin(wt_aes_job *job, const uint8_t *key, size_t key_len) {
+    wt_aes_write_key(key, key_len);
+    wt_aes_write(WT_AES_COMMAND, wt_aes_expand(key_len));
+    for (uint32_t at = 0; at < 16; at += 4) {
+        wt_aes_write(WT_AES_IV + at, 0);
+    }
+    job->status = wt_aes_succeeds() ? WT_OK : wt_aes_fail();
+}
+
+wt_status wt_aes_engine_end(wt_aes_job *job) {
+    wt_status wiped = wt_aes_wipe();
+    return job->status == WT_OK ? wiped : job->status;
+}
+
+void wt_aes_engine_pass(wt_aes_job *job, wt_aes_pass pass, uint8_t *out, const uint8_t *in,
+                        size_t len) {
+    if (job->status == WT_OK && len != 0 && WT_AES_RARELY(!transfer(out, in, len, pass))) {
+        job->status = wt_aes_fail();
+    }
+}
+
+void wt_aes_engine_swap_chain(wt_aes_job *job, wt_word block[4]) {
+    (void)job;
+#pragma GCC unroll 1
+    for (uint32_t n = 0; n < 4; n++) {
+        uint32_t next = block[n];
+        block[n] = wt_aes_read(WT_AES_IV + 4 * n);
+        wt_aes_write(WT_AES_IV + 4 * n, next);
+    }
 }
 
 /* Apart, so that a short message needs no stack frame. */
