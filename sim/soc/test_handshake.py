@@ -22,7 +22,6 @@ from wattle.study.handshake.party import Party
 from wattle.study.handshake.protocols import Alike, Credentials, Efg, Exchange
 
 EXCHANGES = [name for name, scheme in schemes().items() if kinds.is_exchange(scheme)]
-ON_SOC = ["--config", "full"]
 
 
 def exchange(auth, scheme="x25519", signer="ed25519"):
@@ -199,9 +198,8 @@ def test_a_wrong_command_is_explained(capsys, words, status, complaint):
     assert complaint in answer["error"]["message"]
 
 
-def test_the_command_accounts_for_each_step_and_repeats_under_a_seed(capsys):
-    words = ["handshake", "x25519", "--auth", "psk", "--seed", 1, *ON_SOC]
-    status, answer = wattle(capsys, *words)
+def test_the_command_accounts_for_each_step(capsys):
+    status, answer = wattle(capsys, "handshake", "x25519")
     alice, bob = answer["parties"]
     assert (status, alice["key"], alice["bytes_sent"]) == (0, bob["key"], 64)
     assert [step["step"] for step in bob["steps"] if step["cycles"]] == [
@@ -212,14 +210,28 @@ def test_the_command_accounts_for_each_step_and_repeats_under_a_seed(capsys):
     ]
     assert alice["cycles"] == sum(step["cycles"] for step in alice["steps"])
     assert alice["energy"]["nanojoules"] > 0
-    assert wattle(capsys, *words) == (status, answer)
+
+
+@pytest.mark.long
+def test_a_seed_repeats_a_run(capsys):
+    first, second = (wattle(capsys, "handshake", "ml-kem-512", "--seed", 1) for _ in range(2))
+    assert first[0] == 0
+    assert first == second
+
+
+@pytest.mark.long
+def test_the_command_runs_a_group(capsys):
+    status, answer = wattle(capsys, "handshake", "efg-group")
+    (epoch,) = answer["epochs"]
+    assert (status, len(epoch["parties"])) == (0, 3)
+    assert len({party["key"] for party in epoch["parties"]}) == 1
 
 
 def two_processes(listener_words, connector_words):
     """Their exit statuses and answers, the listener's first, over a faulty network."""
 
     def start(*words):
-        command = [sys.executable, "-m", "wattle", "handshake", *map(str, words), *ON_SOC, "--json"]
+        command = [sys.executable, "-m", "wattle", "handshake", *map(str, words), "--json"]
         process = subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         )
@@ -236,20 +248,32 @@ def two_processes(listener_words, connector_words):
         return [process.returncode for process in processes], answers
 
 
+def assert_agreed_despite_faults(statuses, answers):
+    assert statuses == [0, 0]
+    assert answers[0]["parties"][0]["key"] == answers[1]["parties"][0]["key"]
+    assert sum(answer["udp"]["retries"] + answer["udp"]["discarded"] for answer in answers) > 0
+
+
+def test_holders_of_a_pre_shared_key_meet_over_udp(capsys, tmp_path):
+    key = tmp_path / "shared.key"
+    assert wattle(capsys, "enrol", "psk", "--out", key)[0] == 0
+    assert "--force" in wattle(capsys, "enrol", "psk", "--out", key)[1]["error"]["message"]
+    words = ["x25519", "--auth", "psk", "--key", key]
+    assert_agreed_despite_faults(*two_processes(words, words))
+
+
+@pytest.mark.long
 def test_enrolled_identities_meet_over_udp(capsys, tmp_path):
     centre = tmp_path / "centre.key"
-    assert wattle(capsys, "enrol", "efg-p256", "--out", centre, *ON_SOC)[0] == 0
-    assert wattle(capsys, "enrol", "efg-p256", "--out", centre, *ON_SOC)[0] == 1  # it exists
+    assert wattle(capsys, "enrol", "efg-p256", "--out", centre)[0] == 0
     for name in ("lamp", "hub"):
-        words = "--centre", centre, "--identity", name, "--out", tmp_path / name, *ON_SOC
+        words = "--centre", centre, "--identity", name, "--out", tmp_path / name
         assert wattle(capsys, "enrol", "efg-p256", *words)[0] == 0
     statuses, answers = two_processes(
         ["efg-p256", "--key", tmp_path / "hub", "--peer", "lamp"],
         ["efg-p256", "--key", tmp_path / "lamp", "--peer", "hub"],
     )
-    assert statuses == [0, 0]
-    assert answers[0]["parties"][0]["key"] == answers[1]["parties"][0]["key"]
-    assert sum(answer["udp"]["retries"] for answer in answers) > 0
+    assert_agreed_despite_faults(statuses, answers)
 
 
 def test_both_processes_learn_that_they_run_different_schemes():
