@@ -66,8 +66,6 @@ def test_every_exchange_of_the_catalogue_gives_fresh_keys(devices, scheme):
 
 @pytest.mark.parametrize("signer", ["ecdsa-p256", "ml-dsa-44"])
 def test_other_signatures(devices, signer):
-    if signer not in kinds.signers():
-        pytest.skip(f"the catalogue has no {signer}")
     assert agreed_key(run_both(exchange("signature", signer=signer), devices, Credentials()))
 
 
