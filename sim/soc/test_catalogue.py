@@ -33,6 +33,9 @@ def short_case(scheme, operation):
 def on_the_soc():
     for config, limit in QUICK_CYCLES.items():
         for scheme, operation in OPERATIONS:
+            # A long operation runs once, where it simulates fastest.
+            if config in operation.long_on and config != ("full" if scheme.cores else "bare"):
+                continue
             cycles = RECORDED.get((scheme.name, operation.name, config), 0)
             slow = cycles > limit or config in operation.long_on or "full" in operation.long_on
             yield pytest.param(

@@ -84,6 +84,8 @@ class Operation:
     bench_bytes: int | None = None
     # Past 50M cycles on `full`, or 500M on `bare`: simulated only on request.
     long_on: Sequence[Literal["full", "bare"]] = ()
+    # Not long as benchmarked, but an input such as a tree's height can make it so.
+    may_run_long: bool = False
     # What a status means here, such as {"WT_ERR_POINT": "the peer's point has small order"}.
     errors: Mapping[str, str] = field(default_factory=dict)
 

@@ -66,7 +66,8 @@ class Soc(Device):
             simulator.write_memory(IMAGE_BASE, self._images[key].contents)
             channel.exchange(FrameType.START, b"", _HOUSEKEEPING_CYCLES)
             self._loaded = self._images[key]
-        limit = self._max_cycles or (_LONG_CYCLES if operation.long_on else _ORDINARY_CYCLES)
+        is_long = operation.long_on or operation.may_run_long
+        limit = self._max_cycles or (_LONG_CYCLES if is_long else _ORDINARY_CYCLES)
         return channel.exchange(FrameType.RUN, request, limit)
 
     def close(self) -> None:

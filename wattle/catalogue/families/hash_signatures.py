@@ -1,0 +1,247 @@
+"""Signatures built from hash functions alone."""
+
+from wattle.catalogue.model import Bytes, Family, Integer, Operation, Output, Scheme
+
+_MERKLE_HEIGHTS = range(5, 11)
+_LMS_HEIGHTS = (5, 10, 15, 20, 25)
+_LMS_MAX_SIGNATURE_BYTES = 12 + 32 * (1 + 265 + 25)
+_SPHINCS_DATA = Bytes("data", range(20 * 1024 + 1))  # beside a signature of 41,000 bytes
+
+_STORE_HEADER = "glue/reply_store.h"
+_STORE = "WT_REPLY_STORE(out_secret)"
+_STATEFUL_ERRORS = {"WT_ERR_KEY": "the secret key is damaged, or of another scheme or version"}
+_CURRENT_KEY = "The current key. The output replaces it; signing twice with it allows forgeries"
+
+
+def _tree_key_bytes(height: int, node_bytes: int, own_bytes: int) -> int:
+    """The size of a key with a traversal state, as in wattle/key_store.h."""
+    rebuilt = (height - 2) // 2 * 2
+    nodes = 2 * height + 2 * rebuilt - 2 + (4 if height % 2 else 1)
+    return 12 + own_bytes + nodes * node_bytes + 4 * rebuilt
+
+
+def _slh_dsa(variant: str, signature_bytes: int, summary: str) -> Scheme:
+    parameters = f"&wt_slh_dsa_shake_128{variant}"
+    context = Bytes("context", range(256), optional=True)
+    is_small = variant == "s"
+    keygen = Operation(
+        "keygen",
+        inputs=(Bytes("coins", 48, optional=True, doc="SK.seed, SK.prf and PK.seed"),),
+        outputs=(Output("public", 32), Output("secret", 64)),
+        call=f"wt_slh_dsa_keygen(out_public, out_secret, {parameters}, coins)",
+        long_on=("bare",) if is_small else (),
+    )
+    hedge = Bytes("coins", 16, optional=True, doc="opt_rand; PK.seed is the deterministic variant")
+    sign = Operation(
+        "sign",
+        inputs=(Bytes("secret", 64), Bytes("data"), context, hedge),
+        outputs=(Output("signature", signature_bytes),),
+        call=f"wt_slh_dsa_sign(out_signature, {parameters}, secret, data, data_len, "
+        "context, context_len, coins)",
+        long_on=("full", "bare") if is_small else ("bare",),
+        errors={"WT_ERR_KEY": "the secret key is damaged, or of another parameter set"},
+    )
+    verify = Operation(
+        "verify",
+        inputs=(Bytes("public", 32), Bytes("data"), context, Bytes("signature", signature_bytes)),
+        outputs=(),
+        call=f"wt_slh_dsa_verify({parameters}, public, signature, signature_len, data, data_len, "
+        "context, context_len)",
+    )
+    return Scheme(
+        name=f"slh-dsa-shake-128{variant}",
+        summary=summary,
+        status="recommended",
+        security_bits=128,
+        citation="FIPS 205",
+        headers=("wattle/slh_dsa.h",),
+        cores=("keccak",),
+        operations=(keygen, sign, verify),
+        post_quantum=True,
+    )
+
+
+_NO_CONTEXT = Bytes("context", 0, optional=True, doc="SPHINCS-256 has none, so it must be empty")
+
+_SPHINCS = Scheme(
+    name="sphincs-256",
+    summary="Stateless hash-based signature on ChaCha12, the forerunner of SLH-DSA",
+    status="legacy",
+    security_bits=256,
+    citation="Bernstein et al., EUROCRYPT 2015",
+    headers=("wattle/sphincs256.h",),
+    cores=(),
+    post_quantum=True,
+    operations=(
+        Operation(
+            "keygen",
+            inputs=(Bytes("coins", 1088, optional=True, doc="The whole secret key"),),
+            outputs=(Output("public", 1056), Output("secret", 1088)),
+            call="wt_sphincs256_keygen(out_public, out_secret, coins)",
+        ),
+        Operation(
+            "sign",
+            inputs=(
+                Bytes("secret", 1088),
+                _SPHINCS_DATA,
+                _NO_CONTEXT,
+                Bytes("coins", range(65), optional=True, doc="Unused: signing is deterministic"),
+            ),
+            outputs=(Output("signature", 41000),),
+            call="wt_sphincs256_sign(out_signature, secret, data, data_len)",
+            long_on=("full", "bare"),
+        ),
+        Operation(
+            "verify",
+            inputs=(Bytes("public", 1056), _SPHINCS_DATA, _NO_CONTEXT, Bytes("signature", 41000)),
+            outputs=(),
+            call="wt_sphincs256_verify(public, signature, signature_len, data, data_len)",
+        ),
+    ),
+)
+
+_LAMPORT = Scheme(
+    name="lamport",
+    summary="One-time signature on SHA-256, in a format of Wattle's own",
+    status="benchmark-only",
+    security_bits=128,
+    citation="Lamport, SRI CSL-98, 1979",
+    headers=("wattle/lamport.h", _STORE_HEADER),
+    cores=("sha256",),
+    post_quantum=True,
+    operations=(
+        Operation(
+            "keygen",
+            inputs=(Bytes("coins", 32, optional=True),),
+            outputs=(Output("public", 16384), Output("secret", 44)),
+            call="wt_lamport_keygen(out_public, out_secret, coins)",
+        ),
+        Operation(
+            "sign",
+            inputs=(Bytes("secret", 44, doc=_CURRENT_KEY), Bytes("data")),
+            outputs=(Output("signature", 8192), Output("secret", 44)),
+            call=f"wt_lamport_sign(out_signature, (uint8_t *)secret, data, data_len, {_STORE})",
+            errors=_STATEFUL_ERRORS,
+        ),
+        Operation(
+            "verify",
+            inputs=(Bytes("public", 16384), Bytes("data"), Bytes("signature", 8192)),
+            outputs=(),
+            call="wt_lamport_verify(public, signature, signature_len, data, data_len)",
+        ),
+    ),
+)
+
+_MERKLE_KEY_SIZES = tuple(_tree_key_bytes(height, 16, 32) for height in _MERKLE_HEIGHTS)
+_MERKLE_SIGNATURE_SIZES = tuple(1106 + 16 * height for height in _MERKLE_HEIGHTS)
+
+_SHORTER_MERKLE = Scheme(
+    name="shorter-merkle",
+    summary="Stateful Merkle signature with 128-bit hashes made of AES",
+    status="benchmark-only",
+    security_bits=112,
+    citation="Pereira, Puodzius and Barreto, 2016",
+    headers=("wattle/shorter_merkle.h", _STORE_HEADER),
+    cores=("aes",),
+    operations=(
+        Operation(
+            "keygen",
+            inputs=(
+                Integer("height", _MERKLE_HEIGHTS, default=5, doc="For 2^height signatures"),
+                Bytes("coins", 16, optional=True),
+            ),
+            outputs=(
+                Output("public", 16),
+                Output("secret", "WT_SHORTER_MERKLE_SECRET_BYTES(height)"),
+            ),
+            call="wt_shorter_merkle_keygen(out_public, out_secret, height, coins)",
+            may_run_long=True,
+        ),
+        Operation(
+            "sign",
+            inputs=(Bytes("secret", _MERKLE_KEY_SIZES, doc=_CURRENT_KEY), Bytes("data")),
+            outputs=(
+                Output("signature", _MERKLE_SIGNATURE_SIZES[-1]),
+                Output("secret", "secret_len"),
+            ),
+            call="wt_shorter_merkle_sign(out_signature, &out_signature_len, (uint8_t *)secret, "
+            f"secret_len, data, data_len, {_STORE})",
+            errors=_STATEFUL_ERRORS,
+        ),
+        Operation(
+            "verify",
+            inputs=(
+                Bytes("public", 16),
+                Bytes("data"),
+                Bytes("signature", _MERKLE_SIGNATURE_SIZES),
+            ),
+            outputs=(),
+            call="wt_shorter_merkle_verify(public, signature, signature_len, data, data_len)",
+        ),
+    ),
+)
+
+_LMS = Scheme(
+    name="lms",
+    summary="Stateful Leighton-Micali signature on SHA-256",
+    status="recommended",
+    security_bits=256,
+    citation="RFC 8554",
+    headers=("wattle/lms.h", _STORE_HEADER),
+    cores=("sha256",),
+    post_quantum=True,
+    operations=(
+        Operation(
+            "keygen",
+            inputs=(
+                # A taller tree would take the simulator days.
+                Integer("height", _LMS_HEIGHTS[:2], default=5, doc="For 2^height signatures"),
+                Integer("width", (1, 2, 4, 8), default=4, doc="Winternitz width in bits"),
+                Bytes("coins", 48, optional=True, doc="SEED, then I"),
+            ),
+            outputs=(Output("public", 56), Output("secret", "WT_LMS_SECRET_BYTES(height)")),
+            call="wt_lms_keygen(out_public, out_secret, height, width, coins)",
+            may_run_long=True,
+        ),
+        Operation(
+            "sign",
+            inputs=(
+                Bytes(
+                    "secret",
+                    tuple(_tree_key_bytes(height, 32, 48) for height in _LMS_HEIGHTS),
+                    doc=_CURRENT_KEY,
+                ),
+                Bytes("data"),
+                Bytes("coins", 32, optional=True, doc="The randomizer C"),
+            ),
+            outputs=(Output("signature", _LMS_MAX_SIGNATURE_BYTES), Output("secret", "secret_len")),
+            call="wt_lms_sign(out_signature, &out_signature_len, (uint8_t *)secret, secret_len, "
+            f"data, data_len, coins, {_STORE})",
+            errors=_STATEFUL_ERRORS,
+        ),
+        Operation(
+            "verify",
+            inputs=(
+                Bytes("public", 56),
+                Bytes("data"),
+                Bytes("signature", range(_LMS_MAX_SIGNATURE_BYTES + 1)),
+            ),
+            outputs=(),
+            call="wt_lms_verify(public, signature, signature_len, data, data_len)",
+            errors={"WT_ERR_KEY": "the public key is not of LMS with SHA-256 and 32-byte nodes"},
+        ),
+    ),
+)
+
+FAMILY = Family(
+    "hash_signatures",
+    stack_bytes=10240,
+    schemes=(
+        _slh_dsa("f", 17088, "Stateless hash-based signature, fast to sign"),
+        _slh_dsa("s", 7856, "Stateless hash-based signature, small and fast to verify"),
+        _SPHINCS,
+        _LMS,
+        _SHORTER_MERKLE,
+        _LAMPORT,
+    ),
+)

@@ -1,0 +1,101 @@
+"""Workloads of the hash-based signatures: SLH-DSA from `slhdsa`, the others from their models."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from random import Random
+
+import slhdsa
+from slhdsa.lowlevel import slhdsa as slh_internal
+from slhdsa.lowlevel.addresses import Address
+from slhdsa.lowlevel.xmss import XMSS
+
+from wattle.catalogue.model import Scheme, Value
+from wattle.reference import Case, workload
+from wattle.reference.sphincs256 import SphincsKey
+from wattle.reference.stateful_keys import LamportKey, LmsKey, ShorterMerkleKey, TreeKey
+
+
+class SlhDsaKey:
+    """The library takes no coins, so the key is put together from its lower layer."""
+
+    def __init__(self, name: str, coins: bytes) -> None:
+        self._set = slhdsa.shake_128f if name.endswith("f") else slhdsa.shake_128s
+        seed, prf_key, self.public_seed = coins[:16], coins[16:32], coins[32:]
+        top = Address(self._set.d - 1, 0)
+        root = XMSS(self._set).node(seed, 0, self._set.h_m, self.public_seed, top)
+        self._parts = (seed, prf_key, self.public_seed, root)
+        self.secret = coins + root
+        self.public = self.secret[32:]
+
+    def sign(self, data: bytes, context: bytes = b"") -> bytes:
+        """The deterministic variant, whose coins are the public seed."""
+        message = bytes([0, len(context)]) + context + data
+        return slh_internal.sign(message, self._parts, self._set)
+
+
+@lru_cache(maxsize=8)
+def _slh_dsa_key(name: str, coins: bytes) -> SlhDsaKey:
+    return SlhDsaKey(name, coins)
+
+
+@lru_cache(maxsize=8)
+def _slh_dsa_signature(key: SlhDsaKey, data: bytes) -> bytes:
+    return key.sign(data)
+
+
+Key = SlhDsaKey | SphincsKey | LamportKey | ShorterMerkleKey | LmsKey
+
+
+def _draw_key(scheme: Scheme, rng: Random) -> tuple[bytes, Key]:
+    models: dict[str, tuple[int, Callable[[bytes], Key]]] = {
+        "sphincs-256": (1088, SphincsKey),
+        "lamport": (32, LamportKey),
+        "shorter-merkle": (16, ShorterMerkleKey),
+        "lms": (48, LmsKey),
+    }
+    length, model = models.get(scheme.name, (48, lambda coins: _slh_dsa_key(scheme.name, coins)))
+    coins = rng.randbytes(length)
+    return coins, model(coins)
+
+
+def _first_signature(key: Key, data: bytes, rng: Random) -> tuple[dict[str, bytes], bytes]:
+    """The coins that signing takes, if any, and the signature."""
+    if isinstance(key, SlhDsaKey):
+        return {"coins": key.public_seed}, _slh_dsa_signature(key, data)
+    if isinstance(key, LmsKey):
+        coins = rng.randbytes(32)
+        return {"coins": coins}, key.sign(data, coins)
+    return {}, key.sign(data)
+
+
+def _keygen(scheme: Scheme, rng: Random, size: int) -> Case:
+    coins, key = _draw_key(scheme, rng)
+    return Case({"coins": coins}, {"public": key.public, "secret": key.secret})
+
+
+def _sign(scheme: Scheme, rng: Random, size: int) -> Case:
+    key, data = _draw_key(scheme, rng)[1], rng.randbytes(size)
+    coins, signature = _first_signature(key, data, rng)
+    inputs = {"secret": key.secret, "data": data, **coins}
+    if isinstance(key, LamportKey):
+        return Case(inputs, {"signature": signature, "secret": key.spent})
+    if not isinstance(key, TreeKey):
+        return Case(inputs, {"signature": signature})
+
+    def has_advanced(outputs: Mapping[str, Value]) -> bool:
+        secret = outputs.get("secret")
+        return isinstance(secret, bytes) and key.is_ready_for(secret, 1)
+
+    return Case(inputs, {"signature": signature}, has_advanced)
+
+
+def _verify(scheme: Scheme, rng: Random, size: int) -> Case:
+    key, data = _draw_key(scheme, rng)[1], rng.randbytes(size)
+    signature = _first_signature(key, data, rng)[1]
+    return Case({"public": key.public, "data": data, "signature": signature})
+
+
+for _pattern in ("slh-dsa-*", "sphincs-256", "lamport", "shorter-merkle", "lms"):
+    workload(_pattern, "keygen")(_keygen)
+    workload(_pattern, "sign")(_sign)
+    workload(_pattern, "verify")(_verify)
