@@ -19,26 +19,33 @@ def read_limited(path: Path, limit: int) -> bytes:
     return contents
 
 
-def write_atomically(path: Path, contents: bytes | str, mode: int = 0o666) -> None:
+def write_atomically(
+    path: Path, contents: bytes | str, mode: int = 0o666, overwrite: bool = True
+) -> None:
     """Replaces the file in one durable step; on any failure the old contents stay."""
     data = contents.encode() if isinstance(contents, str) else contents
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        if (
+            overwrite and path.exists() and not path.is_file()
+        ):  # a pipe or a device cannot be replaced
             path.write_bytes(data)
         else:
-            _replace(path.resolve(), data, mode)
+            _replace(path.resolve(), data, mode, overwrite)
     except OSError as error:
         raise WattleError("io_error", f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, data: bytes, mode: int) -> None:
+def _replace(path: Path, data: bytes, mode: int, overwrite: bool) -> None:
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
         with open(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(path)
+        if overwrite:
+            scratch.replace(path)
+        else:  # unlike a rename, this fails if the name is taken
+            path.hardlink_to(scratch)
     finally:
         scratch.unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)

@@ -27,7 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="FILE",
-        help="take key fields from a file, such as OpenSSL's PEM or DER; repeat it for a peer's",
+        help="a key file: OpenSSL's PEM or DER (repeat it for a peer's), or that of a hash-based "
+        "signature, which keygen creates and sign keeps up to date",
     )
     parser.add_argument("--batch", action="store_true", help="JSON lines from stdin to stdout")
     add_soc_options(parser)

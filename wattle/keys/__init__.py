@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from wattle import progress
 from wattle.catalogue.model import Operation, Scheme
 from wattle.errors import UsageError
 from wattle.link.results import Result
@@ -19,14 +20,26 @@ Execute = Callable[[Inputs], Result]
 # The module that reads each scheme's files, imported only when needed.
 _FORMATS = {
     "openssl": ("rsa", "rsa-*", "ecdh-*", "ecdsa-*", "x25519", "ed25519"),
+    "hash_based": ("slh-dsa-*", "sphincs-256", "lms", "shorter-merkle", "lamport"),
 }
+
+
+def advances_key(operation: Operation) -> bool:
+    """Whether it signs with a one-time or stateful key, whose next state is an output."""
+    return operation.name == "sign" and any(out.name == "secret" for out in operation.outputs)
 
 
 def run_with_keys(
     paths: Sequence[Path], scheme: Scheme, operation: Operation, inputs: Inputs, execute: Execute
 ) -> Result:
     if not paths:
-        return execute(inputs)
+        answer = execute(inputs)
+        if advances_key(operation):
+            progress.report(
+                "Warning: signing again with the same secret allows forgeries. Keep only the new "
+                "one, or let --key FILE do that."
+            )
+        return answer
     for name, patterns in _FORMATS.items():
         if any(fnmatchcase(scheme.name, pattern) for pattern in patterns):
             module = importlib.import_module(f"{__name__}.{name}")
