@@ -205,6 +205,7 @@ def check_that_t0_spoils_the_attempt(device, t0):
     assert outputs == {"signature": expected}
 
 
+@slow_on_the_soc
 def test_an_attempt_with_too_many_hints_is_rejected(device):
     check_that_t0_spoils_the_attempt(device, Random(0).choices((-4095, 4096), k=800))
 

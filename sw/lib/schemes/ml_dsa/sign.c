@@ -1,8 +1,8 @@
 /* ML-DSA signing (FIPS 204, algorithms 2 and 7).
  *
  * The matrix and the transforms of s1 and s2 stay in slots for all attempts; of ML-DSA-87's matrix
- * only a part fits, and the rest is sampled again each time. Each attempt prepares the next one's
- * mask while its own challenge is hashed and shuffled, and ends at the first polynomial that fails
+ * only a part fits, and the rest is sampled again each time. Each attempt starts on the next one's
+ * A * y while its own challenge is hashed and shuffled, and ends at the first polynomial that fails
  * a check: the chance of that is the same for every key. */
 #include "schemes/ml_dsa/steps.h"
 #include "wattle/memory.h"
@@ -10,13 +10,14 @@
 
 #define MAX_ATTEMPTS 814 /* FIPS 204, appendix C */
 #define MAX_W1_BYTES 1024
+#define EARLY_ROWS 2 /* of the next attempt's A * y */
 
 /* Slots, by remainder modulo 4:
  *     0   the challenge, one spare polynomial, and the later entries of the matrix
  *     1   the mask y; r = w + gamma2, which the checks update; and s1 if it fits
- *     2   the sums that make w, which later hold products with the challenge; and s2
+ *     2   the sums that make w, whose last three later serve the checks; and s2
  *     3   the first entries of the matrix; and s1 if it fits nowhere else */
-enum { CHALLENGE = 0, SPARE = 4, PRODUCT = 2, CHALLENGE_COPY = 6, CT0 = 10 };
+enum { CHALLENGE = 0, SPARE = 4, PRODUCT = 30, CHALLENGE_COPY = 26, OTHER_PRODUCT = 22 };
 enum { GROUPS = WT_NTT_SLOTS / 4, LATER_ENTRIES = GROUPS - 2 };
 
 typedef struct {
@@ -41,7 +42,7 @@ static unsigned y_slot(unsigned j) { return 4 * j + 1; }
 static unsigned r_slot(const signer *s, unsigned i) { return 4 * (s->l + i) + 1; }
 static unsigned sum_slot(unsigned i) { return 4 * i + 2; }
 static unsigned s1_slot(const signer *s, unsigned j) { return s->s1_slot + 4 * j; }
-static unsigned s2_slot(const signer *s, unsigned i) { return 4 * (s->k + i) + 2; }
+static unsigned s2_slot(unsigned i) { return 4 * (MAX_K + i) + 2; }
 
 /* Entries are counted row by row. */
 static unsigned entry_slot(const signer *s, unsigned entry) {
@@ -88,11 +89,11 @@ static void load_small(signer *s, unsigned to, unsigned through, unsigned n) {
 static void prepare(signer *s) {
     wt_ntt_job *job = &s->job;
     for (unsigned i = 0; i < s->k; i++) {
-        load_small(s, s2_slot(s, i), SPARE, s->l + i);
+        load_small(s, s2_slot(i), SPARE, s->l + i);
         if (i < s->l) {
             sample_mask(s, y_slot(i), 0, i);
         }
-        wt_ntt_engine_forward(job, s2_slot(s, i));
+        wt_ntt_engine_forward(job, s2_slot(i));
     }
     for (unsigned j = 0; j < s->l; j++) {
         wt_ntt_engine_forward(job, y_slot(j));
@@ -104,10 +105,11 @@ static void prepare(signer *s) {
     }
 }
 
-/* A * y. An entry that is not kept is sampled just in time, and one that will be kept earlier. */
-static void multiply_matrix(signer *s) {
-    unsigned entry = 0;
-    for (unsigned i = 0; i < s->k; i++) {
+/* A * y, from a row on. An entry that is not kept is sampled just in time, and one that will be
+ * kept earlier. */
+static void multiply_matrix(signer *s, unsigned first_row) {
+    unsigned entry = first_row * s->l;
+    for (unsigned i = first_row; i < s->k; i++) {
         for (unsigned j = 0; j < s->l; j++, entry++) {
             unsigned next = s->sampled_entries;
             if (next < s->k * s->l &&
@@ -146,7 +148,14 @@ static void commit(signer *s, unsigned attempt) {
     wt_ntt_engine_squeeze(job, s->signature, set->commitment_bytes);
 }
 
-/* Leaves the challenge's transform in its slot. */
+static void multiply_kept_row(signer *s, unsigned i, unsigned from, unsigned to) {
+    for (unsigned j = from; j < to; j++) {
+        wt_ntt_pointwise(&s->job, sum_slot(i), entry_slot(s, i * s->l + j), y_slot(j), j > 0);
+    }
+}
+
+/* Leaves the challenge's transform in its slot, and the next attempt's early rows in theirs. The
+ * sync clears the core's flags for this attempt's checks. */
 static void draw_challenge(signer *s) {
     wt_ntt_job *job = &s->job;
     wt_ml_dsa_start_challenge(job, s->set, &s->challenge, s->signature);
@@ -154,9 +163,11 @@ static void draw_challenge(signer *s) {
     for (unsigned j = 2; j < s->l; j++) {
         wt_ntt_engine_forward(job, y_slot(j));
     }
-    wt_ml_dsa_finish_challenge(job, s->set, &s->challenge, PRODUCT);
-    wt_ntt_engine_forward(job, PRODUCT);
-    wt_ntt_affine(job, CHALLENGE, PRODUCT, TIMES_R(1), 0);
+    multiply_kept_row(s, 0, 0, s->l);
+    multiply_kept_row(s, 1, 0, s->l - 2);
+    wt_ml_dsa_finish_challenge(job, s->set, &s->challenge, CHALLENGE);
+    multiply_kept_row(s, 1, s->l - 2, s->l);
+    wt_ntt_engine_forward(job, CHALLENGE);
 }
 
 static void multiply_back(wt_ntt_job *job, unsigned a, unsigned b) {
@@ -168,45 +179,44 @@ static void multiply_back(wt_ntt_job *job, unsigned a, unsigned b) {
  * after the last row starts on c * s1. */
 static bool low_bits_pass(signer *s) {
     wt_ntt_job *job = &s->job;
-    multiply_back(job, CHALLENGE, s2_slot(s, 0));
-    wt_ntt_scale_add(job, r_slot(s, 0), PRODUCT, Q - UNSCALE, r_slot(s, 0));
+    multiply_back(job, CHALLENGE, s2_slot(0));
     for (unsigned i = 0; i < s->k; i++) {
-        unsigned row = r_slot(s, i), next = r_slot(s, i + 1);
-        bool last = i + 1 == s->k;
-        wt_ntt_pointwise(job, PRODUCT, CHALLENGE, last ? s1_slot(s, 0) : s2_slot(s, i + 1), false);
+        unsigned row = r_slot(s, i);
+        unsigned next = i + 1 < s->k ? s2_slot(i + 1) : s1_slot(s, 0);
+        wt_ntt_scale_add(job, row, PRODUCT, Q - UNSCALE, row);
+        wt_ntt_pointwise(job, PRODUCT, CHALLENGE, next, false);
         wt_ntt_engine_compare(job, w1_row(s, i), row, &s->set->high_below);
         wt_ntt_engine_inverse(job, PRODUCT);
         wt_ntt_engine_compare(job, w1_row(s, i), row, &s->set->high_above);
         if (wt_ntt_engine_await_findings(job) != 0) {
             return false;
         }
-        if (!last) {
-            wt_ntt_scale_add(job, next, PRODUCT, Q - UNSCALE, next);
-        }
     }
     return true;
 }
 
 /* Writes z = y + c * s1 into the signature. The mask has given way to the next attempt's, so it is
- * sampled again. */
+ * sampled again. The products take two slots by turns, and are formed under the samples, the only
+ * moves here that leave the banks free to be read. */
 static bool response_passes(signer *s, unsigned attempt) {
     wt_ntt_job *job = &s->job;
     const wt_ml_dsa_parameters *set = s->set;
-    sample_mask(s, SPARE, attempt, 0);
     for (unsigned j = 0; j < s->l; j++) {
+        unsigned product = j % 2 ? OTHER_PRODUCT : PRODUCT, next = product ^ PRODUCT ^ OTHER_PRODUCT;
         bool last = j + 1 == s->l;
-        wt_ntt_scale_add(job, SPARE, PRODUCT, UNSCALE, SPARE);
+        sample_mask(s, SPARE, attempt, j);
+        if (!last) {
+            wt_ntt_pointwise(job, next, CHALLENGE, s1_slot(s, j + 1), false);
+        }
+        wt_ntt_scale_add(job, SPARE, product, UNSCALE, SPARE);
         wt_ntt_engine_convert(job, SPARE, SPARE, NULL, &set->z_check);
         if (!last) {
-            multiply_back(job, CHALLENGE, s1_slot(s, j + 1));
-        }
-        wt_ntt_engine_store(job, s->signature + wt_ml_dsa_z_at(set, j), SPARE, &set->z_out);
-        if (!last) {
-            sample_mask(s, SPARE, attempt, j + 1);
+            wt_ntt_engine_inverse(job, next);
         }
         if (wt_ntt_engine_await_findings(job) != 0) {
             return false;
         }
+        wt_ntt_engine_store(job, s->signature + wt_ml_dsa_z_at(set, j), SPARE, &set->z_out);
     }
     return true;
 }
@@ -215,9 +225,12 @@ static bool response_passes(signer *s, unsigned attempt) {
  * new count. Neighbouring buckets always differ in their lowest bit. */
 WT_INLINE size_t list_differences(uint8_t *list, size_t count, size_t room, const uint8_t *a,
                                   const uint8_t *b, unsigned width) {
+    const wt_word *left = (const wt_word *)a, *right = (const wt_word *)b;
+    uint32_t candidates = width == 4 ? 0x11111111 : 0x55555555;
+#pragma GCC unroll 2
     for (unsigned word = 0; word < N / 32 * width; word++) {
-        uint32_t bits = ((const wt_word *)a)[word] ^ ((const wt_word *)b)[word];
-        for (; bits != 0; bits &= bits - 1) {
+        uint32_t bits = (left[word] ^ right[word]) & candidates;
+        for (; __builtin_expect(bits != 0, 0); bits &= bits - 1) {
             unsigned at = 32 * word + (unsigned)__builtin_ctz(bits);
             if (at % width == 0 && count++ < room) {
                 list[count - 1] = (uint8_t)(at / width);
@@ -245,14 +258,30 @@ static void load_t0(signer *s, unsigned i) {
     wt_ntt_engine_load(&s->job, SPARE, t0 + i * T0_BYTES, &t0_in);
 }
 
-/* Adds the product c * t0 to row i of r. Only ML-DSA-44's can be too large. */
+static void store_moved_row(signer *s, unsigned i) {
+    wt_ntt_engine_store(&s->job, s->bytes.moved_w1[i % 2], r_slot(s, i), &s->set->high);
+}
+
+/* Adds c * t0 to row i of r, from t0's transform in SPARE, and leaves the next row's there. Only
+ * ML-DSA-44's product can be too large. */
 static void add_ct0(signer *s, unsigned i) {
     wt_ntt_job *job = &s->job;
-    if (s->set->tau << 12 >= (int)s->set->gamma2) {
-        wt_ntt_affine(job, CT0, PRODUCT, UNSCALE, 0);
-        wt_ntt_engine_convert(job, CT0, CT0, NULL, &s->set->ct0_check);
+    bool last = i + 1 == s->k;
+    multiply_back(job, CHALLENGE_COPY, SPARE);
+    if (i > 0) {
+        store_moved_row(s, i - 1);
+    }
+    if (!last) {
+        load_t0(s, i + 1);
+    }
+    if ((uint32_t)s->set->tau << 12 >= s->set->gamma2) {
+        wt_ntt_affine(job, OTHER_PRODUCT, PRODUCT, UNSCALE, 0);
+        wt_ntt_engine_convert(job, OTHER_PRODUCT, OTHER_PRODUCT, NULL, &s->set->ct0_check);
     }
     wt_ntt_scale_add(job, r_slot(s, i), PRODUCT, UNSCALE, r_slot(s, i));
+    if (!last) {
+        wt_ntt_engine_forward(job, SPARE);
+    }
 }
 
 /* A hint marks where c * t0 changes the high bits. The engine works on row i and stores row i - 1
@@ -265,25 +294,16 @@ static bool make_hints(signer *s) {
 
     wt_ntt_affine(job, CHALLENGE_COPY, CHALLENGE, TIMES_R(1), 0);
     load_t0(s, 0);
+    wt_ntt_engine_forward(job, SPARE);
     memset(packed, 0, s->set->omega);
     for (unsigned i = 0; i <= k; i++) {
-        if (i < k) {
-            wt_ntt_engine_forward(job, SPARE);
-        }
         if (i > 1) {
             wt_ntt_engine_await_outputs(job);
         }
         if (i < k) {
-            multiply_back(job, CHALLENGE_COPY, SPARE);
-        }
-        if (i > 0) {
-            wt_ntt_engine_store(job, s->bytes.moved_w1[(i - 1) % 2], r_slot(s, i - 1), &s->set->high);
-        }
-        if (i + 1 < k) {
-            load_t0(s, i + 1);
-        }
-        if (i < k) {
             add_ct0(s, i);
+        } else {
+            store_moved_row(s, k - 1);
         }
         if (i > 1) {
             count = pack_hints(s, packed, count, i - 2);
@@ -295,7 +315,7 @@ static bool make_hints(signer *s) {
 
 static wt_status attempt_until_accepted(signer *s) {
     for (unsigned attempt = 0; attempt < MAX_ATTEMPTS && s->job.status == WT_OK; attempt++) {
-        multiply_matrix(s);
+        multiply_matrix(s, attempt == 0 ? 0 : EARLY_ROWS);
         commit(s, attempt);
         draw_challenge(s);
         /* The first flags come from reading s1 and s2, and later ones from the attempt before. */

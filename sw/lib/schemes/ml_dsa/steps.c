@@ -57,7 +57,6 @@ void wt_ml_dsa_start_challenge(wt_ntt_job *job, const wt_ml_dsa_parameters *set,
                                wt_ml_dsa_challenge *challenge, const uint8_t *commitment) {
     wt_ntt_hash_seed(job, WT_NTT_SHAKE256, commitment, set->commitment_bytes, 0, 0);
     wt_ntt_engine_squeeze(job, challenge->stream, sizeof challenge->stream);
-    memset(challenge->coefficients, 0, sizeof challenge->coefficients);
 }
 
 /* The challenge steers branches and addresses. It is a hash, and public even when its attempt is
@@ -72,6 +71,7 @@ void wt_ml_dsa_finish_challenge(wt_ntt_job *job, const wt_ml_dsa_parameters *set
     const uint8_t *end = challenge->stream + sizeof challenge->stream;
     int8_t *c = challenge->coefficients;
 
+    memset(c, 0, N);
     size_t i = N - set->tau;
     while (i < N && next != end) {
         size_t j = *next++;

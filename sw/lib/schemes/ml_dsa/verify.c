@@ -46,20 +46,22 @@ static void add_product(wt_ntt_job *job, unsigned i, unsigned j) {
     wt_ntt_pointwise(job, row_slot(i), entry_slot(j), z_slot(j), j > 0);
 }
 
-/* Samples row 0 and the challenge's bytes while z is transformed. z's norm is checked as it is read,
- * and it is scaled so that the inverse transforms need no correction. */
-static void first_row(wt_ntt_job *job, const wt_ml_dsa_parameters *set,
-                      wt_ml_dsa_challenge *challenge, const uint8_t *public_key,
+/* Samples row 0 while z is transformed, and waits for the challenge's bytes under the first
+ * transform. z's norm is checked as it is read, and it is scaled so that the inverse transforms need
+ * no correction. */
+static void first_row(wt_ntt_job *job, const wt_ml_dsa_parameters *set, const uint8_t *public_key,
                       const uint8_t *signature) {
     for (unsigned j = 0; j < set->l; j++) {
         wt_ntt_engine_load(job, LOADED, signature + wt_ml_dsa_z_at(set, j), &set->shifted_z);
         wt_ntt_affine(job, z_slot(j), LOADED, Q - UNSCALE, set->shifted_z_addend);
-        wt_ntt_engine_forward(job, z_slot(j));
         if (j == 0) {
-            wt_ml_dsa_start_challenge(job, set, challenge, signature);
+            wt_ntt_engine_forward(job, z_slot(0));
             wt_ntt_engine_await_outputs(job);
         }
         wt_ml_dsa_sample_entry(job, entry_slot(j), public_key, 0, j);
+        if (j > 0) {
+            wt_ntt_engine_forward(job, z_slot(j));
+        }
     }
 }
 
@@ -78,19 +80,21 @@ static void finish_row(wt_ntt_job *job, unsigned to, unsigned t1, unsigned i) {
 static void next_row(wt_ntt_job *job, const wt_ml_dsa_parameters *set, const uint8_t *public_key,
                      unsigned i) {
     unsigned added = 0;
+    wt_ntt_engine_forward(job, T1);
     for (unsigned j = 0; j < set->l; j++) {
         wt_ml_dsa_sample_entry(job, entry_slot(j), public_key, i, j);
-        if (j == 0) {
-            wt_ntt_engine_forward(job, T1);
-        } else if (j == 1) {
+        if (j == 1) {
             finish_row(job, row_slot(i - 1), T1, i - 1);
         }
-        for (; j >= 3 && added < j; added++) {
+        /* Two products fit under a sample. */
+        for (; added < j && added + 4 < 2 * j; added++) {
             add_product(job, i, added);
         }
     }
     load_t1(job, i == set->k - 1u ? LAST_ROW : T1, public_key, i);
-    add_product(job, i, added);
+    for (; added < set->l; added++) {
+        add_product(job, i, added);
+    }
 }
 
 wt_status wt_ml_dsa_verify_internal(const wt_ml_dsa_parameters *set, const uint8_t *public_key,
@@ -103,7 +107,8 @@ wt_status wt_ml_dsa_verify_internal(const wt_ml_dsa_parameters *set, const uint8
     wt_ntt_job job;
 
     wt_ntt_engine_open(&job, WT_NTT_RING_8380417, storage, slots_for(set));
-    first_row(&job, set, &challenge, public_key, signature);
+    wt_ml_dsa_start_challenge(&job, set, &challenge, signature);
+    first_row(&job, set, public_key, signature);
     wt_ntt_engine_hash_start(&job, WT_NTT_SHAKE256);
     wt_ntt_engine_absorb(&job, public_key, WT_ML_DSA_PUBLIC_BYTES(k));
     for (unsigned j = 0; j < set->l; j++) {
