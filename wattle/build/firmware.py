@@ -102,7 +102,8 @@ class ImageBuilder:
         own = [FIRMWARE / name for name in (*_IMAGE_SOURCES, *family.sources)]
         own.append(dispatch_file(family))
         script = FIRMWARE / "image" / "image.ld"
-        stack = f"--defsym=WT_STACK_BYTES={-(-family.stack_bytes // 16) * 16}"
+        stack_bytes = family.stack_limit(self._config.accelerators)
+        stack = f"--defsym=WT_STACK_BYTES={-(-stack_bytes // 16) * 16}"
         outside = extras.compiler(self._base)
         inside = self._compiler.extended((), extras.include_dirs)  # a call may name their headers
 

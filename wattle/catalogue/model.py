@@ -125,3 +125,9 @@ class Family:
     stack_bytes: int
     schemes: Sequence[Scheme]
     sources: Sequence[str] = ()  # glue that belongs to this image alone, below sw/firmware
+    # A lower limit that holds with a core, which keeps the working data itself. The stopwatch
+    # paints the whole stack for every request, so this saves simulated time too.
+    stack_bytes_with: Mapping[str, int] = field(default_factory=dict)
+
+    def stack_limit(self, cores: Sequence[str]) -> int:
+        return min([self.stack_bytes, *(n for c, n in self.stack_bytes_with.items() if c in cores)])

@@ -31,7 +31,8 @@ def signed(scheme):
 
 def run_internal(device, scheme, op, *fields):
     data = bytes([oracle(scheme).k, ord(op), 0]) + b"".join(fields)
-    result = device.run_program(Extras([PROGRAMS / "ml_dsa_internal.c"]), data, FAMILY.stack_bytes)
+    program = Extras([PROGRAMS / "ml_dsa_internal.c"])
+    result = device.run_program(program, data, FAMILY.stack_bytes_with["ntt"])
     assert result.exit_status == 0
     return result.text
 
@@ -222,13 +223,14 @@ def test_signing_gives_up_on_a_key_that_needs_too_many_hints(native):
         native.run("ml-dsa-44", "sign", secret=secret, data=DATA, coins=bytes(32))
 
 
-def test_time_depends_on_the_attempts_and_not_on_the_key(soc):
+@pytest.mark.parametrize("config", ["full", pytest.param("bare", marks=LONG)])
+def test_time_depends_on_the_attempts_and_not_on_the_key(soc, config):
     """Negating s1 changes z but no challenge, so the same attempt passes for this message."""
     scheme = "ml-dsa-44"
     _, secret, _ = signed(scheme)
     negated = pack([4 - value for value in unpack(secret[128:512], 3)], 3)
     results = [
-        soc("full").run(scheme, "sign", secret=key, data=DATA, coins=bytes(32))
+        soc(config).run(scheme, "sign", secret=key, data=DATA, coins=bytes(32))
         for key in (secret, secret[:128] + negated + secret[512:])
     ]
     first, second = (result.outputs["signature"] for result in results)

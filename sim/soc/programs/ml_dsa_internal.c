@@ -1,4 +1,4 @@
-/* ML-DSA's internal interface, with every buffer at an odd address. The input is k, an operation and
+/* ML-DSA's internal interface, with each buffer at an odd address. The input is k, an operation and
  * a spare byte. For 's' the coins, secret key and message follow, and it prints the signature; for
  * 'v' the public key, signature and message, and it prints the status. */
 #include "program/program.h"

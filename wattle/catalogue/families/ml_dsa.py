@@ -53,4 +53,5 @@ FAMILY = Family(
     "ml-dsa",
     72 * 1024,
     (_ml_dsa(4, 4, 2560, 2420), _ml_dsa(6, 5, 4032, 3309), _ml_dsa(8, 7, 4896, 4627)),
+    stack_bytes_with={"ntt": 8 * 1024},
 )

@@ -86,4 +86,9 @@ _NTT = Scheme(
     ),
 )
 
-FAMILY = Family("ml-kem", 24 * 1024, (_ml_kem(2, 768), _ml_kem(3, 1088), _ml_kem(4, 1568), _NTT))
+FAMILY = Family(
+    "ml-kem",
+    24 * 1024,
+    (_ml_kem(2, 768), _ml_kem(3, 1088), _ml_kem(4, 1568), _NTT),
+    stack_bytes_with={"ntt": 4 * 1024},
+)

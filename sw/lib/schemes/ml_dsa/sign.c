@@ -202,7 +202,8 @@ static bool response_passes(signer *s, unsigned attempt) {
     wt_ntt_job *job = &s->job;
     const wt_ml_dsa_parameters *set = s->set;
     for (unsigned j = 0; j < s->l; j++) {
-        unsigned product = j % 2 ? OTHER_PRODUCT : PRODUCT, next = product ^ PRODUCT ^ OTHER_PRODUCT;
+        unsigned product = j % 2 ? OTHER_PRODUCT : PRODUCT;
+        unsigned next = j % 2 ? PRODUCT : OTHER_PRODUCT;
         bool last = j + 1 == s->l;
         sample_mask(s, SPARE, attempt, j);
         if (!last) {

@@ -47,8 +47,8 @@ static void add_product(wt_ntt_job *job, unsigned i, unsigned j) {
 }
 
 /* Samples row 0 while z is transformed, and waits for the challenge's bytes under the first
- * transform. z's norm is checked as it is read, and it is scaled so that the inverse transforms need
- * no correction. */
+ * transform. z's norm is checked as it is read, and it is scaled so that the inverse transforms
+ * need no correction. */
 static void first_row(wt_ntt_job *job, const wt_ml_dsa_parameters *set, const uint8_t *public_key,
                       const uint8_t *signature) {
     for (unsigned j = 0; j < set->l; j++) {

@@ -7,7 +7,7 @@
 
 #define WT_NTT_QUEUE_ENTRIES 1023
 #define WT_NTT_REFILL_ENTRIES 32
-#define WT_NTT_MAX_CYCLES (1u << 25) /* a full queue of the longest commands takes a quarter of this */
+#define WT_NTT_MAX_CYCLES (1u << 25) /* four times a full queue of the longest commands */
 
 WT_INLINE void wt_ntt_push(uint32_t command, uint32_t operand) {
     wt_core_write(WT_NTT_BASE, command, operand);
