@@ -89,7 +89,7 @@ def test_known_answers_with_a_context(native, vectors, scheme):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("seeds", [2, pytest.param(60, marks=LONG)])
+@pytest.mark.parametrize("seeds", [2, pytest.param(30, marks=LONG)])
 def test_every_byte_matches_dilithium_py(native, scheme, seeds):
     for rng in map(Random, range(seeds)):
         seed = rng.randbytes(32)

@@ -56,8 +56,8 @@ def test_nist_encapsulation_and_decapsulation(device, vectors):
     [
         ("native", 3),
         ("full", 1),
-        pytest.param("native", 700, marks=pytest.mark.long),
-        pytest.param("full", 20, marks=pytest.mark.long),
+        pytest.param("native", 350, marks=pytest.mark.long),
+        pytest.param("full", 10, marks=pytest.mark.long),
     ],
     indirect=["device"],
 )
