@@ -9,7 +9,7 @@ from wattle.errors import WattleError
 from wattle.reference.bch import encode, generator, parity_bits, random_codeword, random_errors
 
 
-@pytest.fixture(params=["native", "bch", "bare"])
+@pytest.fixture(params=["native", "full", "bare"])
 def device(request, soc):
     return request.getfixturevalue("native") if request.param == "native" else soc(request.param)
 
@@ -62,7 +62,7 @@ def test_past_the_strength_core_and_portable_agree_on_a_failure_or_a_near_codewo
     for strength in [*range(1, 11)] * 20:
         word = random_codeword(rng, strength) ^ random_errors(rng, strength + rng.randint(1, 4))
         answer = correct(native, word, strength)
-        assert answer == correct(soc("bch"), word, strength)
+        assert answer == correct(soc("full"), word, strength)
         if answer is None:
             refusals += 1
         else:
@@ -71,7 +71,7 @@ def test_past_the_strength_core_and_portable_agree_on_a_failure_or_a_near_codewo
     assert 100 < refusals < 200
 
 
-@pytest.mark.parametrize("config", ["bch", "bare"])
+@pytest.mark.parametrize("config", ["full", "bare"])
 def test_decoding_takes_the_same_time_for_0_to_10_errors(soc, config):
     rng = Random(3)
     cycles = set()
@@ -80,7 +80,7 @@ def test_decoding_takes_the_same_time_for_0_to_10_errors(soc, config):
         word = encode(int.from_bytes(data), 10) ^ random_errors(rng, count)
         result = soc(config).run("bch-127-64", "decode", word=word.to_bytes(16))
         assert result.outputs == {"data": data, "errors": count}
-        assert result.events["bch_search"] == (16 if config == "bch" else 0)
+        assert result.events["bch_search"] == (16 if config == "full" else 0)
         cycles.add(result.cycles)
     assert len(cycles) == 1
 
