@@ -20,6 +20,7 @@ COMMANDS = {
     "enrol": ("enrol", "long-term keys for a handshake"),
     "baseline": ("baseline", "the portable C against BearSSL, Monocypher and PQClean"),
     "noise": ("noise", "raw samples of the noise source, for an entropy assessment"),
+    "cbka": ("cbka", "key agreement from the signal strength of a radio channel"),
     "build": ("build", "a bitstream, or one core alone, with resources and Fmax"),
     "setup": ("setup", "install the pinned tools"),
     "doctor": ("doctor", "say which tools are missing"),

@@ -1,0 +1,126 @@
+"""Traces as people save them."""
+
+import subprocess
+import sys
+
+import pytest
+
+from wattle.errors import WattleError
+from wattle.paths import ROOT
+from wattle.study.cbka import trace as trace_module
+from wattle.study.cbka.trace import read_trace
+
+CLEAN = "alice,bob,eve\n-60,-61,-70\n-55,-54,-71\n-48,-49,-72\n"
+COLUMNS = [[-60, -55, -48], [-61, -54, -49], [-70, -71, -72]]
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(*contents, names=()):
+        paths = [tmp_path / f"{number}.csv" for number in range(len(contents))]
+        for path, content in zip(paths, contents, strict=True):
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        trace = read_trace(paths, names)
+        return [side.tolist() for side in (trace.alice, trace.bob, trace.eve) if side is not None]
+
+    return write_and_read
+
+
+SAVED = {
+    "clean": CLEAN,
+    "semicolons and decimal commas": "alice;bob;eve\n-60,0;-61,2;-70\n-54,9;-54;-71\n-48;-49;-72,0",
+    "quoted decimal commas": CLEAN.replace("-60", '"-60,0"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "spaces": CLEAN.replace(",", "   "),
+    "byte-order mark": "\ufeff" + CLEAN,
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "windows-1252": ("Büro\n" + CLEAN.replace("-", "–")).encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "title": "Walk 3: Alice, Bob, Eve\n\n" + CLEAN,
+    "title that names the parties": "Alice,Bob,\n" + CLEAN,
+    "case and units": CLEAN.replace("alice,bob,eve", "ALICE (dBm), Bob RSSI ,rssi_Eve"),
+    "extra columns": "t,eve,note,bob,alice\n1,-70,,-61,-60\n2,-71,x,-54,-55\n3,-72,,-49,-48\n",
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "a row of units": CLEAN.replace("eve\n", "eve\n[dBm],[dBm],-\n"),
+    "comments": CLEAN.replace("-55", "# moved\n-55"),
+    "lost probes": CLEAN.replace("-55", "-40,,-1\nNaN,-40,-1\n-55"),
+    "dBm suffix": CLEAN.replace("-60", "-60 dBm").replace("-54", "-54dBm"),
+    "magnitudes": CLEAN.replace("-", ""),
+    "two logs joined": CLEAN.replace("-55", "alice,bob,eve\n-55"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_gives_the_clean_files_samples(read, name):
+    assert read(SAVED[name]) == COLUMNS
+
+
+def test_columns_are_picked_by_name_or_number(read):
+    assert read(CLEAN.replace("alice,bob", "up,down"), names=["Down", "up"]) == COLUMNS[1::-1]
+    assert read(CLEAN.partition("\n")[2], names=["1", "2", "3"]) == COLUMNS
+
+
+def test_eves_last_reading_stands_in_for_a_lost_one(read):
+    assert read(CLEAN.replace("-71", "")) == [*COLUMNS[:2], [-70, -70, -72]]
+
+
+def test_readings_too_weak_for_a_byte_keep_their_steps(read):
+    assert read("alice,bob\n-135,-100\n-120,-90\n") == [[-128, -113], [-100, -90]]
+
+
+def test_a_file_for_each_party(read):
+    assert read(*("\n".join(map(str, column)) for column in COLUMNS)) == COLUMNS
+    alice, bob = "idx,rssi\n0,60\n1,55\n2,9\n4.0,48\n", "seq;Bob\n0;-61\n1;-54\n3;-9\n4;-49\n"
+    assert read(alice, bob) == COLUMNS[:2]
+
+
+def test_the_lora_radios_own_files_give_the_joined_trace(public_data):
+    own = read_trace([public_data(f"rssi/original/{side}_rssi.csv") for side in ("alice", "bob")])
+    assert own.to_csv() == public_data("rssi/lora-indoor.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("contents", "message"),
+    [
+        ([""], "is empty"),
+        (["alice,bob\n"], "no rows"),
+        (["a,b\n1,2\n"], "line 1: no header with alice and bob.*--columns"),
+        ([CLEAN.replace("-54", "weak")], "line 3: 'weak' under 'bob' is not a number"),
+        ([CLEAN.replace("-55", "#DIV/0!")], "line 3: '#DIV/0!' under 'alice'"),
+        ([CLEAN.replace("-54", "-999")], "line 3: '-999' under 'bob' lies outside"),
+        ([CLEAN.replace("-54", "-54,5")], "line 3: 4 cells under 3 columns; decimal commas"),
+        ([CLEAN.replace("-54", "190")], "Bob's readings span 251 dB"),
+        (["alice,bob,alice\n-1,-2,-3\n"], "two columns are named 'alice'"),
+        (["alice,bob\n-1,\n,-2\n"], "no probe has a reading from both"),
+        ([b"PK\3\4\0\0\xff\xfe" * 9], "line 1: this is not text"),
+        (["alice,bob\n" + "1" * 70_000], "line 2: longer than"),
+        (["-1\n-2\n-3\n", "-1\n-2\n"], "has 3 rows but .* has 2"),
+        (["-1\n\n-2\n", "-1\n-2\n"], "line 2: an empty row that the other file lacks"),
+        (["idx,rssi\n2,-1\n1,-1\n"] * 2, "line 3: probe number 1 follows 2"),
+    ],
+)
+def test_a_fault_is_named(read, contents, message):
+    with pytest.raises(WattleError, match=message) as caught:
+        read(*contents)
+    assert caught.value.code == "invalid_input"
+
+
+def test_the_row_limit(read, monkeypatch):
+    monkeypatch.setattr(trace_module, "MAX_ROWS", 2)
+    with pytest.raises(WattleError, match="over 2 rows"):
+        read(CLEAN)
+
+
+@pytest.mark.long
+def test_a_million_rows_take_under_300_mb(tmp_path):
+    path = tmp_path / "long.csv"
+    path.write_text("alice,bob,eve\n" + "-60,-61,-70\n-55,-54,-71\n" * 500_000)
+    script = (
+        "import pathlib, resource, sys; from wattle.study.cbka.trace import read_trace; "
+        "rows = len(read_trace([pathlib.Path(sys.argv[1])])); "
+        "print(rows, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", script, path], cwd=ROOT)
+    rows, kibibytes = map(int, output.split())
+    assert rows == 1_000_000 and kibibytes * 1024 < 300e6
