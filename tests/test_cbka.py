@@ -171,7 +171,7 @@ def test_wrong_usage(arguments):
 
 @pytest.mark.long
 def test_the_study_runs_on_a_simulated_trace():
-    record = wattle_json("cbka", "--simulate", "--study", "--config", "bare", "--no-ecdh")
+    record = wattle_json("cbka", "--simulate", "--seed", 1, "--study", "--no-ecdh")
     assert all(row["probes"] for row in record["keys"])
     for row in record["reconciliation"]:
         assert row["bch_success"] == pytest.approx(row["exact_bch_success"], abs=0.035)

@@ -12,6 +12,7 @@ from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
 from wattle.study import baseline, bench_tables
 from wattle.study.bench import HEADLINE
+from wattle.study.cbka import study_tables
 from wattle.tables import markdown_table
 
 _DATA = DOCS / "data"
@@ -70,6 +71,10 @@ def _baseline(_: str) -> str:
     return f"{table}\n\nCycles on `bare`, {source}."
 
 
+def _channel_study(_: str) -> str:
+    return study_tables.as_markdown(_recorded("channel-study.json"))
+
+
 def _bitstream(board: str) -> str:
     record, capacity = _recorded(f"{board}.json"), find_board(board).capacity
     used = [f"{record[key]:,} of {capacity[key]:,}" for key in capacity]
@@ -98,6 +103,7 @@ TABLES: dict[str, Callable[[str], str]] = {
     "comparison": _comparison,
     "details": _details,
     "baseline": _baseline,
+    "channel-study": _channel_study,
     "bitstream": _bitstream,
     "simulation-speed": _simulation_speed,
     "catalogue": _catalogue,

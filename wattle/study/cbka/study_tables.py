@@ -47,8 +47,8 @@ TABLES = (
         "trials, with a standard error of 0.5 points at 5 % and 1.1 at 8 %. BBBSS is 120 blocks. "
         "The study's disclosed bits equal 8 + 128 (1.1 + e) h(e) rounded up, so they look "
         "calculated, while ours are counted. It does not give its passes, and charges 4 exchanges "
-        "and 2.5 more for each percent. Ours goes on until eight random checks agree, so it "
-        "rarely leaves an error but takes more exchanges.",
+        "and 2.5 more for each percent. Ours goes on until eight random checks agree, so it rarely "
+        "leaves an error but takes more exchanges at low rates.",
     ),
     Table(
         "quantizers",
@@ -94,10 +94,12 @@ TABLES = (
             "cycles_per_probe": ("Cycles a probe", ".0f"),
         },
         "All but the default use the study's LZW accounting and are benchmark-only; a dash means "
-        "no key. Their probes depend on the trace and on an LZW dictionary that the study does not "
-        "describe. We charge one exchange to confirm the key, which it leaves out. The lower "
-        "bounds run on an ideal channel in place of the trace. `Free probes` is rekeying on "
-        "existing traffic: on this SoC nearly all that remains is the radio's, for the messages.",
+        "no key, or no price. The study describes neither its dictionary nor its rule for credit, "
+        "and ours is so generous that one round often passes for a key, where the study takes six "
+        "to nine. We charge one exchange to confirm the key, which it leaves out. The lower bounds "
+        "run on an ideal channel in place of the trace. `Free probes` is rekeying on existing "
+        "traffic: on this SoC nearly all that remains is the radio's, for the messages. Cycles a "
+        "probe are high where a key's fixed work, or hundreds of parities, fall on one round.",
     ),
     Table(
         "refinement",
@@ -107,13 +109,15 @@ TABLES = (
             "study_saving": ("Study's best", ".0%"),
             "plain_millijoules": ("Plain", ".2f"),
             "refined_millijoules": ("Refined", ".2f"),
-            "saving": ("Saving", ".1%"),
+            "saving": ("Saving", "z.1%"),
             "reuse_saving": ("From reuse alone", ".1%"),
         },
         "The refined protocol saves a probe for each reconciliation exchange that a later round "
         "can use: many with BBBSS, one a block with BCH. The study calculated its saving, and "
-        "names no quantizer. Ours is run, so it also holds what the last block's exchanges waste. "
-        "Fewer blocks to a probe, as with one bit a sample, mean a smaller saving.",
+        "names no quantizer; on the counts of its Table 7 that rule saves 9 to 20 % with BBBSS and "
+        "under 1 % with BCH. Ours is run, so the last round's exchanges are wasted, and a key from "
+        "one round saves nothing. `From reuse alone` counts those too, as if they served the next "
+        "key. Fewer blocks to a probe, or fewer errors, mean a smaller saving.",
     ),
     Table(
         "break_even",
@@ -130,7 +134,8 @@ TABLES = (
         },
         "The study prints no formula. Its figures come out, to one packet, only if reconciliation "
         "is left out (`Rebuilt`); the next two columns put it back. The last is for the default "
-        "pipeline on this SoC.",
+        "pipeline on this SoC. It is 0 where the whole of ECDH costs less than confirming a key "
+        "and making one probe.",
     ),
 )
 
