@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-import bchlib
+import bchlib  # type: ignore[import-not-found]  # an extension module with no stubs
 
 from wattle.catalogue.model import Scheme
 from wattle.reference import Case, workload
