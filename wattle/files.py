@@ -53,3 +53,9 @@ def _replace(path: Path, data: bytes, mode: int, overwrite: bool) -> None:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def check_output_path(path: Path) -> None:
+    """Refuses a path that cannot become a file, so that a command can fail before its long work."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise WattleError("io_error", f"cannot write {path}: not a file in an existing folder")

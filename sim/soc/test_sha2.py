@@ -2,27 +2,19 @@
 
 import hashlib
 import hmac
-import re
 from random import Random
 
 import pytest
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
+from sim.soc.pubkey.support import records
 from wattle.errors import WattleError
 
 
 @pytest.fixture(params=["native", "full"])
 def device(request, native, soc):
     return native if request.param == "native" else soc(request.param)
-
-
-def records(path, last_field):
-    record = {}
-    for name, value in re.findall(r"^(\w+) *= *(\S*)", path.read_text(), re.MULTILINE):
-        record[name] = value
-        if name == last_field:
-            yield dict(record)
 
 
 def hkdf(secret, salt, info, length):

@@ -10,7 +10,7 @@ from wattle.catalogue.model import MAX_MESSAGE_BYTES
 from wattle.catalogue.search import find_operations
 from wattle.cli.options import add_soc_options, positive
 from wattle.errors import UsageError, WattleError
-from wattle.files import write_atomically
+from wattle.files import check_output_path, write_atomically
 from wattle.link.soc import Soc
 from wattle.study import bench, bench_tables
 from wattle.tables import plain_table
@@ -79,8 +79,8 @@ def _check_usage(args: argparse.Namespace) -> None:
         raise UsageError("usage", f"--runs is limited to {_MAX_RUNS:,}")
     if args.csv == _STDOUT and args.json:
         raise UsageError("usage", "with --json, --csv needs a file name")
-    if args.csv and (args.csv.is_dir() or not args.csv.parent.is_dir()):
-        raise WattleError("io_error", f"cannot write {args.csv}: not a file in an existing folder")
+    if args.csv:
+        check_output_path(args.csv)
 
 
 def run(args: argparse.Namespace) -> int:

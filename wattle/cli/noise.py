@@ -5,8 +5,7 @@ from pathlib import Path
 
 from wattle.catalogue.families.entropy import INTERVAL
 from wattle.cli.options import add_soc_options, open_soc, positive
-from wattle.errors import WattleError
-from wattle.files import write_atomically
+from wattle.files import check_output_path, write_atomically
 from wattle.study import noise
 
 
@@ -26,8 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not args.file.parent.is_dir() or args.file.is_dir():  # before the long wait, not after
-        raise WattleError("io_error", f"cannot write {args.file}: not a file in an existing folder")
+    check_output_path(args.file)
     with open_soc(args) as soc:
         samples = noise.collect(soc, args.samples, args.interval)
     write_atomically(args.file, samples)

@@ -11,8 +11,8 @@ typedef union {
 
 static size_t up_to_a_pair(size_t len) { return len < 32 ? len : 32; }
 
-static void run_counter(block_pair *pair, const wt_aes_key *key, unsigned width, uint8_t counter[16],
-                        uint8_t *out, const uint8_t *in, size_t len) {
+static void run_counter(block_pair *pair, const wt_aes_key *key, unsigned width,
+                        uint8_t counter[16], uint8_t *out, const uint8_t *in, size_t len) {
     for (size_t at = 0; at < len; at += 32) {
         size_t step = up_to_a_pair(len - at);
         for (size_t block = 0; block < step; block += 16) {
