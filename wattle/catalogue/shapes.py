@@ -1,4 +1,4 @@
-"""The operations that the software ciphers have in common."""
+"""The operations that several schemes have in common."""
 
 from collections.abc import Mapping, Sequence
 
@@ -58,5 +58,48 @@ def aead(prefix: str, key_bytes: int, iv_bytes: int) -> list[Operation]:
             f"{prefix}_decrypt(out_data, tag, {arguments})",
             key_setup=key_setup,
             bench_bytes=BENCH_BYTES,
+        ),
+    ]
+
+
+def kem(
+    call: str,
+    *,
+    public: int,
+    secret: int,
+    ciphertext: int,
+    shared: int = 32,
+    keygen_coins: tuple[int, str],
+    encaps_coins: tuple[int, str] = (32, ""),
+    encaps_errors: Mapping[str, str] | None = None,
+    decaps_errors: Mapping[str, str] | None = None,
+) -> list[Operation]:
+    """Key encapsulation, from its sizes. Coins are a size and what they hold. In the C, {operation}
+    and {arguments} stand for each operation's."""
+
+    def coins(size: int, doc: str) -> Bytes:
+        return Bytes("coins", size, optional=True, doc=doc)
+
+    return [
+        Operation(
+            "keygen",
+            (coins(*keygen_coins),),
+            (Output("public", public), Output("secret", secret)),
+            call.format(operation="keygen", arguments="out_public, out_secret, coins"),
+        ),
+        Operation(
+            "encaps",
+            (Bytes("public", public), coins(*encaps_coins)),
+            (Output("ciphertext", ciphertext), Output("shared", shared)),
+            call.format(operation="encaps", arguments="out_ciphertext, out_shared, public, coins"),
+            errors=encaps_errors or {},
+        ),
+        Operation(
+            "decaps",
+            (Bytes("secret", secret), Bytes("ciphertext", ciphertext)),
+            (Output("shared", shared),),
+            # A one-time secret is destroyed where it lies, in the request.
+            call.format(operation="decaps", arguments="out_shared, (uint8_t *)secret, ciphertext"),
+            errors=decaps_errors or {},
         ),
     ]
