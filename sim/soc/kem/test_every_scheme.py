@@ -24,6 +24,7 @@ LAYOUT = {
     "x25519-newhope": (32, 3680, 3648),
     "x25519-ml-kem-768": (0, 2368, 2336),
 }
+ACCELERATED_STACK = {"newhope-2016": 4096}  # reading all of the portable engine's would be slow
 
 
 def check_exchanges(device, scheme, count):
@@ -89,16 +90,18 @@ def secret_requests(scheme, op):
 def trace_cases():
     for scheme in MODELS:
         for op in ("keygen", "encaps", "decaps"):
-            quick = op == "decaps" or scheme != "newhope-2016"
+            quick = op == "decaps"
             yield pytest.param("full", scheme, op, marks=() if quick else LONG)
             if op == "decaps" or not scheme.startswith("x25519"):
-                quick = op == "decaps" and scheme in ("saber", "newhope-2016")
+                quick = op == "decaps" and scheme == "saber"
                 yield pytest.param("bare", scheme, op, marks=() if quick else LONG)
 
 
 @pytest.mark.parametrize(("config", "scheme", "op"), list(trace_cases()))
 def test_secrets_change_neither_the_time_nor_the_dead_stack(soc, config, scheme, op):
-    traces = [run_and_read_stack(soc(config), scheme, op, r) for r in secret_requests(scheme, op)]
+    depth = ACCELERATED_STACK.get(scheme, 1024) if config == "full" else None
+    requests = secret_requests(scheme, op)
+    traces = [run_and_read_stack(soc(config), scheme, op, r, depth) for r in requests]
     events, stack = traces[0]
     assert (events["ntt_multiply"] > 0) == (config == "full")
     for other_events, other_stack in traces[1:]:

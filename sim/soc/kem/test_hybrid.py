@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from sim.soc.kem.support import MODELS, example, run_exposed
+from sim.soc.lattice.support import nist_cases
 from sim.soc.pubkey.support import records, refused
-from sim.soc.test_ml_kem import nist_cases
 from wattle.reference.kem import exchange
 
 HYBRIDS = ["x25519-newhope", "x25519-ml-kem-768"]
@@ -32,7 +32,7 @@ def test_newhope_comes_last(device, vectors):
 
 
 @pytest.mark.parametrize("scheme", HYBRIDS)
-def test_a_share_of_small_order_is_refused_and_releases_nothing(device, scheme):
+def test_a_share_of_small_order_is_refused_and_releases_nothing(device, native, scheme):
     model, good = MODELS[scheme], example(scheme)
     public = model.join(bytes(32), model.split(good.public)[1])
     ciphertext = model.join(b"\1" + bytes(31), model.split(good.ciphertext)[1])
@@ -44,7 +44,7 @@ def test_a_share_of_small_order_is_refused_and_releases_nothing(device, scheme):
         with refused("invalid_input", "small order"):
             device.run(scheme, op, **inputs)
     for op, inputs in requests.items():
-        assert not any(b"".join(run_exposed(device, scheme, op, 0, **inputs)[1].values()))
+        assert not any(b"".join(run_exposed(native, scheme, op, 0, **inputs)[1].values()))
 
 
 @pytest.mark.parametrize("scheme", HYBRIDS)

@@ -64,10 +64,10 @@ EVERYWHERE = [(ACCELERATED, *operation) for operation in OPERATIONS] + [
 ]
 
 
-def run_and_read_stack(device, scheme, op, inputs):
+def run_and_read_stack(device, scheme, op, inputs, depth=None):
     """Runs a catalogue operation in an image that then copies out the dead stack."""
     found = find_scheme(scheme)
-    depth = family_of(found).stack_bytes
+    depth = depth or family_of(found).stack_bytes
     operations = [
         replace(
             operation,

@@ -56,4 +56,4 @@ _WITH_NEWHOPE = Scheme(
     ),
 )
 
-FAMILY = Family("hybrid", 24 * 1024, (_WITH_ML_KEM, _WITH_NEWHOPE))
+FAMILY = Family("hybrid", 26 * 1024, (_WITH_ML_KEM, _WITH_NEWHOPE))

@@ -1,7 +1,7 @@
 /* X25519 joined with a lattice scheme: an eavesdropper has to break both. The field engine and the
  * lattice engine work at the same time.
  *
- * Every string, coins included, is the two schemes' strings side by side, with 32 bytes from X25519.
+ * Every string, coins included, is the two schemes' strings side by side; X25519's has 32 bytes.
  * The shared secret is not hashed: pass it through a KDF with the public key and the ciphertext.
  *
  * Buffers may have any alignment and must not overlap. After any error the outputs are zero. Null

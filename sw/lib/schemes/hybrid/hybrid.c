@@ -52,7 +52,9 @@ static size_t curve_at(const wt_hybrid *hybrid, size_t len) {
     return hybrid->curve_first ? 0 : len - WT_X25519_BYTES;
 }
 
-static size_t lattice_at(const wt_hybrid *hybrid) { return hybrid->curve_first ? WT_X25519_BYTES : 0; }
+static size_t lattice_at(const wt_hybrid *hybrid) {
+    return hybrid->curve_first ? WT_X25519_BYTES : 0;
+}
 
 /* Collects the ladder's result, also after the lattice half has failed. */
 static wt_status join(wt_status lattice_status, uint8_t *out, wt_x25519_job *ladder) {
@@ -91,7 +93,8 @@ wt_status wt_hybrid_encaps(const wt_hybrid *hybrid, uint8_t *ciphertext, uint8_t
 
     wt_status status = wt_kem_take_coins(seeds, coins, sizeof seeds);
     if (status == WT_OK) {
-        status = wt_x25519_start(&ladder, scalar, public_key + curve_at(hybrid, hybrid->public_bytes));
+        const uint8_t *peer = public_key + curve_at(hybrid, hybrid->public_bytes);
+        status = wt_x25519_start(&ladder, scalar, peer);
     }
     if (status == WT_OK) {
         status = hybrid->encaps(ciphertext + at, shared + at, public_key + at, seeds + at);

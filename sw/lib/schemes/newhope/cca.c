@@ -67,14 +67,16 @@ wt_status wt_newhope_cca_keygen(uint8_t *public_key, uint8_t *secret, const uint
 static void encrypt(wt_ntt_job *job, workspace *work, wt_kem_ciphertext ciphertext,
                     const uint8_t *public_key) {
     work->domain[3] = COINS_DOMAIN;
-    wt_ntt_hash_seed(job, WT_NTT_SHAKE256, &work->domain[3], 2 * SEED, work->public_hash[SEED - 1], 1);
+    uint8_t last_byte = work->public_hash[SEED - 1];
+    wt_ntt_hash_seed(job, WT_NTT_SHAKE256, &work->domain[3], 2 * SEED, last_byte, 1);
     wt_ntt_engine_squeeze(job, work->key, 2 * SEED);
     uint8_t *confirmation = ciphertext.written != NULL
                                 ? ciphertext.written + WT_NEWHOPE_PKE_CIPHERTEXT_BYTES
                                 : work->confirmation;
     wt_ntt_engine_squeeze(job, confirmation, SEED);
     wt_newhope_pke_encrypt(job, ciphertext, public_key, work->message, work->coins);
-    wt_kem_hash(job, WT_NTT_SHAKE256, work->coins, ciphertext.bytes, WT_NEWHOPE_CCA_CIPHERTEXT_BYTES);
+    wt_kem_hash(job, WT_NTT_SHAKE256, work->coins, ciphertext.bytes,
+                WT_NEWHOPE_CCA_CIPHERTEXT_BYTES);
 }
 
 wt_status wt_newhope_cca_encaps(uint8_t *ciphertext, uint8_t shared[32], const uint8_t *public_key,
@@ -117,8 +119,8 @@ wt_status wt_newhope_cca_decaps(uint8_t shared[32], const uint8_t *secret,
     encrypt(&job, &work, (wt_kem_ciphertext){NULL, ciphertext}, public_key);
     wt_status status = wt_kem_close(&job);
 
-    bool confirmed = wt_equal(work.confirmation, ciphertext + WT_NEWHOPE_PKE_CIPHERTEXT_BYTES, SEED);
-    wt_kem_reject(&job, work.key, secret + Z_AT, confirmed);
+    const uint8_t *confirmation = ciphertext + WT_NEWHOPE_PKE_CIPHERTEXT_BYTES;
+    wt_kem_reject(&job, work.key, secret + Z_AT, wt_equal(work.confirmation, confirmation, SEED));
     if (status == WT_OK) {
         bool sound = wt_equal(actual_hash, work.public_hash, SEED);
         status = sound ? wt_shake256(shared, SEED, work.key, 2 * SEED) : WT_ERR_KEY;

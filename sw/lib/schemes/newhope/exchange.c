@@ -21,8 +21,9 @@
 
 enum { SECRET = WT_NEWHOPE_SECRET, FACTOR = WT_NEWHOPE_FACTOR, NOISE = WT_NEWHOPE_NOISE };
 
-#define SIGNED_BYTES(order) \
-    {.layout = 8 | WT_NTT_SIGNED | WT_NTT_WRAP, .scale = WT_NTT_UNIT, .count = N, .reversed = (order)}
+#define SIGNED_BYTES(order)                                                       \
+    {.layout = 8 | WT_NTT_SIGNED | WT_NTT_WRAP, .scale = WT_NTT_UNIT, .count = N, \
+     .reversed = (order)}
 
 static const wt_ntt_format uniform = WT_NEWHOPE_UNIFORM(N);
 static const wt_ntt_format noise_to_transform = SIGNED_BYTES(true);

@@ -10,13 +10,15 @@
 
 enum { SECRET = WT_NEWHOPE_SECRET, FACTOR = WT_NEWHOPE_FACTOR, NOISE = WT_NEWHOPE_NOISE };
 
-#define BINOMIAL(order) \
-    {.layout = 16 | WT_NTT_BINOMIAL | WT_NTT_WRAP, .scale = WT_NTT_UNIT, .count = BLOCK, .reversed = (order)}
+#define BINOMIAL(order)                                                                  \
+    {.layout = 16 | WT_NTT_BINOMIAL | WT_NTT_WRAP, .scale = WT_NTT_UNIT, .count = BLOCK, \
+     .reversed = (order)}
 
 static const wt_ntt_format uniform = WT_NEWHOPE_UNIFORM(BLOCK);
 static const wt_ntt_format noise_to_transform = BINOMIAL(true);
 static const wt_ntt_format noise_to_add = BINOMIAL(false);
-static const wt_ntt_format message_in = {.layout = 1, .scale = HALF * WT_NTT_UNIT, .count = MESSAGE_BITS};
+static const wt_ntt_format message_in = {
+    .layout = 1, .scale = HALF * WT_NTT_UNIT, .count = MESSAGE_BITS};
 
 /* With 30 fraction bits the scale's error stays below 1 / (2 * Q), so rounding is exact. */
 static const wt_ntt_format compressed = {
@@ -26,14 +28,18 @@ static const wt_ntt_format decompressed_negative = {
     .layout = 3 | WT_NTT_WRAP, .scale = -(Q * (WT_NTT_UNIT / 8) + 1), .count = N};
 
 /* How far a coefficient lies on one side of q / 2; 0 if it is on the other. */
-#define DISTANCE(sign) \
-    {.layout = 14 | WT_NTT_ZERO, .offset = -HALF, .scale = (sign) * WT_NTT_UNIT, .bound = Q, .count = N}
+#define DISTANCE(sign)                                                                       \
+    {.layout = 14 | WT_NTT_ZERO, .offset = -HALF, .scale = (sign) * WT_NTT_UNIT, .bound = Q, \
+     .count = N}
 
 static const wt_ntt_format above_half = DISTANCE(1);
 static const wt_ntt_format below_half = DISTANCE(-1);
 /* 1 for a sum of four distances that is below q, which the offset makes negative. */
-static const wt_ntt_format message_out = {
-    .layout = 1 | WT_NTT_INDICATE, .offset = -Q, .scale = WT_NTT_UNIT, .bound = Q, .count = MESSAGE_BITS};
+static const wt_ntt_format message_out = {.layout = 1 | WT_NTT_INDICATE,
+                                          .offset = -Q,
+                                          .scale = WT_NTT_UNIT,
+                                          .bound = Q,
+                                          .count = MESSAGE_BITS};
 
 static void sample_noise(wt_ntt_job *job, unsigned slot, const uint8_t *seed, unsigned nonce,
                          const wt_ntt_format *format) {
@@ -64,8 +70,9 @@ void wt_newhope_pke_keygen(wt_ntt_job *job, uint8_t *s, uint8_t *b, uint8_t *b_c
     wt_ntt_engine_store(job, b_copy, NOISE, &wt_newhope_packed);
 }
 
-void wt_newhope_pke_encrypt(wt_ntt_job *job, wt_kem_ciphertext ciphertext, const uint8_t *public_key,
-                            const uint8_t message[32], const uint8_t coins[32]) {
+void wt_newhope_pke_encrypt(wt_ntt_job *job, wt_kem_ciphertext ciphertext,
+                            const uint8_t *public_key, const uint8_t message[32],
+                            const uint8_t coins[32]) {
     make_share(job, public_key + WT_NEWHOPE_POLY_BYTES, coins);
     wt_ntt_engine_load(job, FACTOR, public_key, &wt_newhope_checked);
     wt_newhope_apply_secret(job);
@@ -81,7 +88,7 @@ void wt_newhope_pke_encrypt(wt_ntt_job *job, wt_kem_ciphertext ciphertext, const
 }
 
 /* Bit i is 1 if coefficients i, i + 256, i + 512 and i + 768 of NOISE are together less than q
- * away from q / 2. That sum can reach 2 q - 2, so it is taken in a wider ring of 256 coefficients. */
+ * away from q / 2. That sum can reach 2 q - 2, so it is taken in a ring with a larger modulus. */
 static void decode(wt_ntt_job *job, uint8_t message[32]) {
     wt_ntt_engine_convert(job, FACTOR, NOISE, NULL, &above_half);
     wt_ntt_engine_convert(job, SECRET, NOISE, NULL, &below_half);

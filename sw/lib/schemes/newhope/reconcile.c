@@ -9,7 +9,9 @@
 #define LANE_BYTES (WT_NEWHOPE_HINT_BYTES / LANES)
 
 /* x / q for x below 2^17. A division instruction might take a time that depends on x. */
-WT_INLINE uint32_t over_q(uint32_t x) { return (uint32_t)((uint64_t)x * (UINT32_MAX / Q + 1) >> 32); }
+WT_INLINE uint32_t over_q(uint32_t x) {
+    return (uint32_t)((uint64_t)x * (UINT32_MAX / Q + 1) >> 32);
+}
 
 /* The size of a number in two's complement. */
 WT_INLINE uint32_t magnitude(uint32_t x) {

@@ -1,8 +1,9 @@
 #include "schemes/newhope/ring.h"
 
 #define Q WT_NEWHOPE_Q
-#define PACKED(rule) \
-    {.layout = 14 | (rule), .scale = WT_NTT_UNIT, .bound = Q, .count = WT_NEWHOPE_N, .reversed = true}
+#define PACKED(rule)                                                                 \
+    {.layout = 14 | (rule), .scale = WT_NTT_UNIT, .bound = Q, .count = WT_NEWHOPE_N, \
+     .reversed = true}
 
 const wt_ntt_format wt_newhope_packed = PACKED(0);
 const wt_ntt_format wt_newhope_checked = PACKED(WT_NTT_FLAG);

@@ -22,8 +22,9 @@ enum { WT_NEWHOPE_SECRET = 0, WT_NEWHOPE_FACTOR = 5, WT_NEWHOPE_NOISE = 10, WT_N
                    WT_NTT_TIMES_R(WT_NEWHOPE_Q, WT_NTT_ONE_OVER(WT_NEWHOPE_Q, WT_NEWHOPE_N)))
 
 /* `length` uniform values: 16-bit words below 5 q. They stay unreduced, as a factor may. */
-#define WT_NEWHOPE_UNIFORM(length) \
-    {.layout = 16 | WT_NTT_DROP, .scale = WT_NTT_UNIT, .bound = 5 * WT_NEWHOPE_Q, .count = (length), .reversed = true}
+#define WT_NEWHOPE_UNIFORM(length)                                                \
+    {.layout = 16 | WT_NTT_DROP, .scale = WT_NTT_UNIT, .bound = 5 * WT_NEWHOPE_Q, \
+     .count = (length), .reversed = true}
 
 /* A transform on the wire. The checked form raises WT_NTT_BEYOND at q or more. */
 extern const wt_ntt_format wt_newhope_packed, wt_newhope_checked;

@@ -25,11 +25,13 @@ static unsigned factor_slot(unsigned turn) { return turn % 2 ? 3 : 1; }
 
 #define EXACT(options, add) {.layout = (options), .offset = (add), .scale = WT_NTT_UNIT, .count = N}
 /* `width` bits of (x + add) >> shift. The engine rounds, so half a step is taken off first. */
-#define HIGH_BITS(width, add, shift) \
-    {.layout = (width), .offset = (add) - (1 << (shift)) / 2, .scale = WT_NTT_UNIT >> (shift), .count = N}
+#define HIGH_BITS(width, add, shift)                                                           \
+    {.layout = (width), .offset = (add) - (1 << (shift)) / 2, .scale = WT_NTT_UNIT >> (shift), \
+     .count = N}
 /* LIFT - (x << shift) */
-#define SUBTRAHEND(width, shift) \
-    {.layout = (width), .offset = -(LIFT >> (shift)), .scale = -(WT_NTT_UNIT << (shift)), .count = N}
+#define SUBTRAHEND(width, shift)                                                          \
+    {.layout = (width), .offset = -(LIFT >> (shift)), .scale = -(WT_NTT_UNIT << (shift)), \
+     .count = N}
 
 /* The specification's rounding constants. */
 #define H1 4
@@ -63,7 +65,7 @@ static void start_stream(wt_ntt_job *job, const uint8_t *seed) {
     wt_ntt_hash_seed(job, WT_NTT_SHAKE128, seed, WT_KEM_SEED_BYTES, 0, 0);
 }
 
-/* Sum i becomes row i of A * s, or of its transpose's product. A comes as one stream, row by row. */
+/* Sum i becomes row i of A * s, with A transposed or not. A comes as one stream, row by row. */
 static void multiply_by_matrix(wt_ntt_job *job, const uint8_t *seed, bool transposed) {
     start_stream(job, seed);
     wt_ntt_engine_sample(job, factor_slot(0), 0, &matrix_entry);
@@ -96,7 +98,8 @@ static void inner_product(wt_ntt_job *job, const uint8_t *vector, const uint8_t 
     for (unsigned j = 0; j < RANK; j++) {
         wt_ntt_engine_forward(job, factor_slot(j));
         if (j + 1 < RANK) {
-            wt_ntt_engine_load(job, factor_slot(j + 1), vector + (j + 1) * ROUNDED_BYTES, &rounded_in);
+            vector += ROUNDED_BYTES;
+            wt_ntt_engine_load(job, factor_slot(j + 1), vector, &rounded_in);
         }
         wt_ntt_pointwise(job, sum_slot(0), factor_slot(j), secret_slot(j), j > 0);
     }
