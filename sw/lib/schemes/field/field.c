@@ -1,10 +1,10 @@
 #include "wattle/field.h"
 
 #include "engines/field/engine.h"
-#include "engines/field/scrub.h"
 #include "engines/field/words.h"
 #include "schemes/field/number.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 
 static const uint8_t one = 1;

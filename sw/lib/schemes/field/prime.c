@@ -1,9 +1,9 @@
 /* Random probable primes (after FIPS 186-5, A.1.3). Every candidate is drawn afresh, so giving up
  * early on one says nothing about the prime that is kept, whose tests take a fixed time. */
 #include "engines/field/engine.h"
-#include "engines/field/scrub.h"
 #include "engines/field/words.h"
 #include "support/ct.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 #include "wattle/random.h"
 

@@ -1,7 +1,7 @@
 /* RSA key generation from random probable primes. */
 #include "engines/field/engine.h"
-#include "engines/field/scrub.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 
 #define MIN_BITS 256

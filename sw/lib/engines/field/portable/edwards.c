@@ -4,8 +4,8 @@
 #include "engines/field/engine.h"
 #include "engines/field/portable/edwards_constants.h"
 #include "engines/field/portable/kernels.h"
-#include "engines/field/scrub.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 
 #define COMB_COLUMNS 32
 #define COMB_STACK 896

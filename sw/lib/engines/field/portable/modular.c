@@ -1,9 +1,9 @@
 /* Multiplication, exponentiation and RSA for any odd modulus. */
 #include "engines/field/engine.h"
 #include "engines/field/portable/montgomery.h"
-#include "engines/field/scrub.h"
 #include "support/bytes.h"
 #include "support/ct.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 
 /* Half of the data cache: windows of 4 bits to 1024-bit moduli, 3 to 2048 and 2 to 4096. */

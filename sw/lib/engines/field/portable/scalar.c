@@ -1,7 +1,7 @@
 /* Arithmetic modulo a group's order. */
 #include "engines/field/engine.h"
 #include "engines/field/portable/montgomery.h"
-#include "engines/field/scrub.h"
+#include "support/scrub.h"
 
 #define SCALAR_STACK 512
 

@@ -2,8 +2,8 @@
 #include "engines/field/engine.h"
 #include "engines/field/portable/fp.h"
 #include "engines/field/portable/kernels.h"
-#include "engines/field/scrub.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 
 #define MULTIPLES ((1 << WT_WINDOW_BITS) - 1)
 #define MULTIPLY_STACK 2688

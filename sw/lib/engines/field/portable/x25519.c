@@ -1,9 +1,9 @@
 /* The Montgomery ladder of RFC 7748, section 5. */
 #include "engines/field/engine.h"
 #include "engines/field/portable/f25519.h"
-#include "engines/field/scrub.h"
 #include "engines/field/words.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 
 #define A24 121665

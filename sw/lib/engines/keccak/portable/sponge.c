@@ -1,7 +1,16 @@
 #include "engines/keccak/engine.h"
 #include "engines/keccak/portable/permute.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
+
+#define PERMUTE_STACK 192
+
+/* The permutation also spills lanes into its own frame. */
+WT_INLINE void wipe_traces(void *scratch, size_t len) {
+    wt_wipe(scratch, len);
+    wt_scrub_stack(PERMUTE_STACK);
+}
 
 static void absorb_blocks(uint32_t *words, uint32_t *scratch, const uint8_t *in, size_t len,
                           size_t rate) {
@@ -41,7 +50,7 @@ wt_status wt_keccak_engine_hash(uint8_t *out, size_t out_len, const uint8_t *in,
     bytes[rate - 1] ^= WT_KECCAK_FINAL_BIT;
     work.state.block_is_spent = true;
     squeeze_bytes(&work.state, work.scratch, out, out_len, rate);
-    wt_wipe(&work, sizeof work);
+    wipe_traces(&work, sizeof work);
     return WT_OK;
 }
 
@@ -49,7 +58,7 @@ wt_status wt_keccak_engine_absorb(wt_keccak_state *state, const uint8_t *in, siz
                                   wt_keccak_function function) {
     uint32_t scratch[WT_KECCAK_WORDS];
     absorb_blocks(state->words, scratch, in, len, wt_keccak_rate(function));
-    wt_wipe(scratch, sizeof scratch);
+    wipe_traces(scratch, sizeof scratch);
     return WT_OK;
 }
 
@@ -57,6 +66,6 @@ wt_status wt_keccak_engine_squeeze(wt_keccak_state *state, uint8_t *out, size_t 
                                    wt_keccak_function function) {
     uint32_t scratch[WT_KECCAK_WORDS];
     squeeze_bytes(state, scratch, out, len, wt_keccak_rate(function));
-    wt_wipe(scratch, sizeof scratch);
+    wipe_traces(scratch, sizeof scratch);
     return WT_OK;
 }

@@ -1,6 +1,6 @@
 /* Wipes what a finished computation left on the stack, the compiler's spills included. */
-#ifndef WATTLE_ENGINES_FIELD_SCRUB_H
-#define WATTLE_ENGINES_FIELD_SCRUB_H
+#ifndef WT_SUPPORT_SCRUB_H
+#define WT_SUPPORT_SCRUB_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "engines/field/scrub.h"
+#include "support/scrub.h"
 
 #include "wattle/memory.h"
 
