@@ -1,7 +1,3 @@
-import pytest
+from sim.soc.lattice.conftest import device
 
-
-@pytest.fixture(params=["native", "full"])
-def device(request, soc):
-    """Each of the two lattice engines: the portable one, and the core."""
-    return request.getfixturevalue("native") if request.param == "native" else soc(request.param)
+__all__ = ["device"]

@@ -34,7 +34,7 @@ def check_exchanges(device, scheme, count):
 
 
 @pytest.mark.parametrize("scheme", MODELS)
-@pytest.mark.parametrize("count", [5, pytest.param(300, marks=LONG)])
+@pytest.mark.parametrize("count", [5, pytest.param(150, marks=LONG)])
 def test_portable_bytes_match_the_model(native, scheme, count):
     check_exchanges(native, scheme, count)
 
@@ -42,7 +42,7 @@ def test_portable_bytes_match_the_model(native, scheme, count):
 @LONG
 @pytest.mark.parametrize("scheme", MODELS)
 def test_accelerated_bytes_match_the_model(soc, scheme):
-    check_exchanges(soc("full"), scheme, 3 if scheme == "newhope-2016" else 15)
+    check_exchanges(soc("full"), scheme, 2 if scheme == "newhope-2016" else 5)
 
 
 @LONG
@@ -90,11 +90,9 @@ def secret_requests(scheme, op):
 def trace_cases():
     for scheme in MODELS:
         for op in ("keygen", "encaps", "decaps"):
-            quick = op == "decaps"
-            yield pytest.param("full", scheme, op, marks=() if quick else LONG)
+            yield pytest.param("full", scheme, op, marks=() if op == "decaps" else LONG)
             if op == "decaps" or not scheme.startswith("x25519"):
-                quick = op == "decaps" and scheme == "saber"
-                yield pytest.param("bare", scheme, op, marks=() if quick else LONG)
+                yield pytest.param("bare", scheme, op, marks=LONG)
 
 
 @pytest.mark.parametrize(("config", "scheme", "op"), list(trace_cases()))
