@@ -95,6 +95,13 @@ class Code:
         self._temporaries += 1
         return self._scratch[self._temporaries - 1]
 
+    @contextmanager
+    def temporaries(self) -> Iterator[None]:
+        """Frees the temporaries that the body takes, which must not end the run."""
+        taken = self._temporaries
+        yield
+        self._temporaries = taken
+
     def do(self, step: Step) -> None:
         self._groups.append(Group([step]))
 

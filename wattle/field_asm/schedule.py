@@ -39,13 +39,20 @@ def schedule(groups: Sequence[Group], attempts: int) -> dict[int, list[Step]]:
     """The steps of each busy cycle. They have the same effect as the groups run in order."""
     placer = _Placer(groups)
     order = placer.critical_path_order()
-    best = placer.place(order)
+    favourites = [0] * len(groups)
+    flexible = [number for number, group in enumerate(groups) if len(group.timings) > 1]
+    best = placer.place(order, favourites)
     chooser = random.Random(0)
-    for _ in range(attempts):
-        candidate = placer.moved(order, chooser)
-        placement = placer.place(candidate)
+    for attempt in range(attempts):
+        new_order, new_favourites = order, list(favourites)
+        if flexible and attempt % 4 == 0:
+            number = flexible[int(chooser.random() * len(flexible))]
+            new_favourites[number] = int(chooser.random() * len(groups[number].timings))
+        else:
+            new_order = placer.moved(order, chooser)
+        placement = placer.place(new_order, new_favourites)
         if placer.length(placement) <= placer.length(best):
-            order, best = candidate, placement
+            order, favourites, best = new_order, new_favourites, placement
     cycles: dict[int, list[Step]] = {}
     for group, times in zip(groups, best, strict=True):
         for step, time in zip(group.steps, times, strict=True):
@@ -70,6 +77,13 @@ class _Placer:
         self.waits = _waits(groups)
         self.earlier = [{wait.earlier_group for wait in waits} for waits in self.waits]
         self.usage = [[_usage(group, timing) for timing in group.timings] for group in groups]
+        self.leads = [
+            [
+                [(w.earlier_group, w.earlier_step, w.cycles - timing[w.step]) for w in waits]
+                for timing in group.timings
+            ]
+            for group, waits in zip(groups, self.waits, strict=True)
+        ]
         self.settling = [settling_cycles(group.steps[-1]) for group in groups]
 
     def critical_path_order(self) -> list[int]:
@@ -92,21 +106,20 @@ class _Placer:
         rest.insert(first + int(chooser.random() * (last - first + 1)), number)
         return rest
 
-    def place(self, order: list[int]) -> list[list[int]]:
+    def place(self, order: list[int], favourites: list[int]) -> list[list[int]]:
+        """Of the timings that let a group start first, it takes its favourite or else the best."""
         times: list[list[int]] = [[] for _ in order]
         busy = 0
         for number in order:
             group = self.groups[number]
             options = []
-            for rank, timing in enumerate(group.timings):
-                start = group.earliest
-                for wait in self.waits[number]:
-                    ready = times[wait.earlier_group][wait.earlier_step] + wait.cycles
-                    start = max(start, ready - timing[wait.step])
-                while busy >> UNITS * start & self.usage[number][rank]:
+            for rank, leads in enumerate(self.leads[number]):
+                start = max([group.earliest, *(times[g][step] + lead for g, step, lead in leads)])
+                usage = self.usage[number][rank]
+                while busy >> UNITS * start & usage:
                     start += 1
-                options.append((start, rank))
-            start, rank = min(options)
+                options.append((start, rank != favourites[number], rank))
+            start, _, rank = min(options)
             busy |= self.usage[number][rank] << UNITS * start
             times[number] = [start + cycle for cycle in group.timings[rank]]
         return times

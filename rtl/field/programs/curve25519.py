@@ -75,7 +75,8 @@ def _x25519(field: Field) -> None:
     x2, z2, x3, z3 = field.elements(STATE, 4)
     u, a_minus_2 = field.at(CURVE_B), field.at(CURVE_A)
     code.do(adding(u.word, X.ZERO, Y.INPUT))
-    field.add(*[field.constant(121665).doubled()] * 2, into=a_minus_2)
+    half = field.constant(121665).doubled()
+    field.add(half, half, into=a_minus_2)
     field.copy(u, into=x3)
     for coordinate, value in ((x2, 1), (z2, 0), (z3, 1)):
         field.constant(value, into=coordinate)

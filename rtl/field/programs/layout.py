@@ -26,6 +26,7 @@ CURVE_B = Word("constants", 3)  # 3b, or 2d on the Edwards curve
 STATE = Word("operands", 4)  # 12 words that single-word routines keep across their loops
 MODULUS = Word("constants", 16)
 SCRATCH = Word("scratch", 32).span(80)
+FOLD = Word("constants", 104)  # 1 / 2^272 modulo MODULUS; only single words need that much scratch
 ROW = Word("row", 112)  # two numbers: a Montgomery product so far, or a result being given out
 VARIABLES = 144  # seven numbers, the driver's to use
 TABLE = 256  # up to 256 words of group elements
@@ -36,6 +37,7 @@ DRIVER_INDEXES = {
     "RESULT": RESULT,
     "A": A,
     "B": B,
+    "CURSOR": CURSOR,
     "STRIDE": STRIDE,
     "SQUARE": SQUARE,
     "ROUNDS": ROUNDS,
@@ -49,6 +51,7 @@ DRIVER_PLACES = {
     "CURVE_A": CURVE_A.offset,
     "CURVE_B": CURVE_B.offset,
     "MODULUS": MODULUS.offset,
+    "ROW": ROW.offset,
     "VARIABLES": VARIABLES,
     "TABLE": TABLE,
 }

@@ -1,13 +1,13 @@
 """Montgomery products A * B / R modulo any odd MODULUS of n words, where R = 2^(272 n).
 
-Numbers are signed and so is the quotient, which keeps a product within |A * B| / R + 0.51 MODULUS
+Numbers are signed and so is the quotient, which keeps a product within |A * B| / R + 0.77 MODULUS
 of zero with no conditional subtraction. RESULT may be A or B; the pointers are left as they were.
 """
 
 from collections.abc import Sequence
 
 from wattle.field_asm.code import Code, adding
-from wattle.field_asm.isa import Word, X, Y
+from wattle.field_asm.isa import Multiply, Word, X, Y
 
 from .fields import FieldMontgomery
 from .layout import (
@@ -18,11 +18,14 @@ from .layout import (
     COUNT,
     CURSOR,
     ENTRY,
+    FOLD,
     INVERSE,
     MODULUS,
     ROUNDS,
     ROW,
+    SINK,
     STATE,
+    WORDS,
     B,
 )
 
@@ -39,13 +42,13 @@ def write(code: Code) -> None:
     for size in UNROLLED_SIZES:
         with code.routine(f"multiply_{size}", f"RESULT = A * B / R in {size} words."):
             rows = [(at, AT_A.span(size), AT_B[at]) for at in range(size)]
-            _interleave(code, rows)
+            _unrolled(code, rows)
     for size in LOOPED_SIZES:
         with code.routine(f"multiply_{size}", f"RESULT = A * B / R in {size} words."):
             _looped(code, size)
     for size in SQUARING_SIZES:
         with code.routine(f"square_{size}", f"RESULT = A * A / R in {size} words."):
-            _interleave(code, _squaring_rows(code, size))
+            _unrolled(code, _squaring_rows(code, size))
 
 
 def _write_inverse(code: Code) -> None:
@@ -58,6 +61,17 @@ def _write_inverse(code: Code) -> None:
             code.product([MODULUS], INVERSE, [adding(factor, X.LOW, 2, carry_out=True)])
             code.product([factor], INVERSE, [adding(INVERSE, X.LOW, carry_out=True)])
 
+    with code.routine("prepare_fold", "Then the one for unrolled products, of 2 to 8 words."):
+        # (MODULUS * INVERSE + 1) / 2^272
+        code.product([MODULUS], INVERSE, [adding(SINK, X.LOW, 1, carry_out=True)])
+        code.set(CURSOR)
+        code.set(COUNT, WORDS, -1)
+        with code.loop(COUNT):
+            low = adding(FOLD.at(CURSOR), X.LOW, carry_in=True, carry_out=True)
+            code.product([MODULUS[1].at(CURSOR)], INVERSE, [low], mode=Multiply.CHAIN)
+            code.advance(CURSOR, plus=1)
+        code.do(adding(FOLD.at(CURSOR), X.HIGH, carry_in=True))
+
 
 def _write_single_word(code: Code) -> None:
     field = FieldMontgomery(code)
@@ -66,29 +80,32 @@ def _write_single_word(code: Code) -> None:
     with code.routine("multiply_1", "RESULT = A * B / R in one word."):
         field.multiply(a, b, into=result)
 
-    with code.routine(
-        "power_1", "RESULT = A to the low ROUNDS scalar bits. B holds R mod MODULUS."
-    ):
-        # From the lowest bit up, the product runs in the shadow of the squaring.
-        one, square, product = field.elements(STATE, 3)
-        field.copy(b, into=one)
-        field.copy(b, into=product)
+    doc = "RESULT = A to the low 2 * ROUNDS scalar bits. B holds R mod MODULUS."
+    with code.routine("power_1", doc, 100):
+        # From the lowest digit up, so that the products run in the shadow of the squarings:
+        # bucket d collects the powers whose digit is d (Yao's method).
+        square = field.at(STATE)
+        first_bucket = Word("buckets", STATE.offset + 1)
+        buckets = field.elements(first_bucket, 4)
+        for bucket in buckets:
+            field.copy(b, into=bucket)
         field.copy(a, into=square)
         code.set(BIT)
-        _select_next_factor(code)
+        _select_next_bucket(code)
         with code.loop(ROUNDS):
-            chosen = field.at(code.temporary())
-            field.copy(field.at(STATE.at(ENTRY)), into=chosen)
-            field.multiply(square, square, into=square)
-            field.multiply(product, chosen, into=product)
-            _select_next_factor(code)
-        field.copy(product, into=result)
+            chosen, once = field.at(first_bucket.at(ENTRY)), square * square
+            field.multiply(chosen, square, into=chosen)
+            field.multiply(once, once, into=square)
+            _select_next_bucket(code)
+        twice = buckets[2] * buckets[3]
+        field.multiply(buckets[1] * buckets[3], twice * twice, into=result)
 
 
-def _select_next_factor(code: Code) -> None:
+def _select_next_bucket(code: Code) -> None:
     code.set(ENTRY)
-    code.advance_if_bit(ENTRY, plus=1)
-    code.advance(BIT, plus=2)
+    for weight in (1, 2):
+        code.advance_if_bit(ENTRY, plus=weight)
+        code.advance(BIT, plus=2)
 
 
 def _add_row(
@@ -111,23 +128,31 @@ def _quotient(code: Code, lowest: Word) -> Word:
     return quotient
 
 
-def _interleave(code: Code, rows: Sequence[tuple[int, Sequence[Word], Word]]) -> None:
-    """Runs each product row while the quotient of the row before it is in the pipeline."""
+def _unrolled(code: Code, rows: Sequence[tuple[int, Sequence[Word], Word]]) -> None:
+    """Adds the rows, and takes a word off the sum's low end for each.
+
+    All but the last word come back one place higher, times FOLD, which needs no quotient. Rows
+    that the last quotient does not depend on fill the wait for it.
+    """
     size = len(rows)
+    last = size - 1
     partial: Partial = {}
 
-    def add_product_row(at: int, factors: Sequence[Word], by: Word) -> None:
+    def add(at: int, factors: Sequence[Word], by: Word) -> None:
         _add_row(code, partial, at, factors, by, ROW[at].span(len(factors) + 1))
 
-    add_product_row(*rows[0])
     for at in range(size):
-        quotient = _quotient(code, partial[at])
-        into = ROW[at].span(size + 1)
-        if at + 1 < size:
-            add_product_row(*rows[at + 1])
-        else:
-            into[1:] = AT_RESULT.span(size)
-        _add_row(code, partial, at, MODULUS.span(size), quotient, into)
+        for row in rows:
+            if row[0] == at:
+                add(*row)
+        if at > 0:
+            add(at, FOLD.span(size), partial[at - 1])
+    quotient = _quotient(code, partial[last])
+    for row in rows:
+        if row[0] > last:
+            add(*row)
+    into = [ROW[last], *AT_RESULT.span(size)]
+    _add_row(code, partial, last, MODULUS.span(size), quotient, into)
 
 
 def _squaring_rows(code: Code, size: int) -> list[tuple[int, Sequence[Word], Word]]:

@@ -11,7 +11,7 @@ from wattle.errors import WattleError
 from wattle.link.native import Native
 from wattle.reference.weierstrass import CURVES
 
-ACCELERATED = "field,sha256"
+ACCELERATED = "full"
 PROBE_HEADER = str(Path(__file__).with_name("probe.h"))
 
 

@@ -19,6 +19,9 @@ wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[
                                        const uint8_t u[32]);
 wt_status wt_field_engine_x25519_finish(uint8_t out[32], wt_x25519_job *job);
 
+/* The plain product, in a.len + b.len bytes. Needs both lengths <= WT_FIELD_MAX_BYTES. */
+wt_status wt_field_engine_product(uint8_t *out, wt_number a, wt_number b);
+
 /* Any modulus. Numbers are big-endian bytes of any alignment. `modulus` is odd, at least 3, at
  * most WT_FIELD_MAX_BYTES long, and its first byte is not zero. `out` gets modulus.len bytes,
  * fully reduced. Other operands may be empty (zero) or have leading zeros. */
@@ -86,8 +89,8 @@ wt_status wt_field_engine_scalar_mul_add(wt_ec_scalar *out, const wt_ec_order *o
                                          const wt_ec_scalar *a, const wt_ec_scalar *b,
                                          const wt_ec_scalar *c);
 
-/* 1 / a. Needs 1 <= a < n. Never asked of wt_ed25519_order. */
-wt_status wt_field_engine_scalar_invert(wt_ec_scalar *out, const wt_ec_order *order,
-                                        const wt_ec_scalar *a);
+/* Divides `count` values of any 256 bits in place. Needs 1 <= divisor < n. */
+wt_status wt_field_engine_scalar_divide(wt_ec_scalar *values, size_t count,
+                                        const wt_ec_order *order, const wt_ec_scalar *divisor);
 
 #endif

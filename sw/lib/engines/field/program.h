@@ -6,6 +6,7 @@
 #define WT_FIELD_NUMBER_OF_RESULT 1u
 #define WT_FIELD_NUMBER_OF_A 2u
 #define WT_FIELD_NUMBER_OF_B 3u
+#define WT_FIELD_NUMBER_OF_CURSOR 4u
 #define WT_FIELD_NUMBER_OF_STRIDE 6u
 #define WT_FIELD_NUMBER_OF_SQUARE 7u
 #define WT_FIELD_NUMBER_OF_ROUNDS 8u
@@ -19,6 +20,7 @@
 #define WT_FIELD_AT_CURVE_A 2u
 #define WT_FIELD_AT_CURVE_B 3u
 #define WT_FIELD_AT_MODULUS 16u
+#define WT_FIELD_AT_ROW 112u
 #define WT_FIELD_AT_VARIABLES 144u
 #define WT_FIELD_AT_TABLE 256u
 
@@ -58,85 +60,118 @@
 /* Derives the constant that the products need from MODULUS. */
 #define WT_FIELD_DO_PREPARE 70u
 
-/* RESULT = A * B / R in one word. */
-#define WT_FIELD_DO_MULTIPLY_1 79u
+/* Then the one for unrolled products, of 2 to 8 words. */
+#define WT_FIELD_DO_PREPARE_FOLD 79u
 
-/* RESULT = A to the low ROUNDS scalar bits. B holds R mod MODULUS. */
-#define WT_FIELD_DO_POWER_1 88u
+/* RESULT = A * B / R in one word. */
+#define WT_FIELD_DO_MULTIPLY_1 88u
+
+/* RESULT = A to the low 2 * ROUNDS scalar bits. B holds R mod MODULUS. */
+#define WT_FIELD_DO_POWER_1 97u
 
 /* RESULT = A * B / R in 2 words. */
-#define WT_FIELD_DO_MULTIPLY_2 116u
+#define WT_FIELD_DO_MULTIPLY_2 166u
 
 /* RESULT = A * B / R in 3 words. */
-#define WT_FIELD_DO_MULTIPLY_3 140u
+#define WT_FIELD_DO_MULTIPLY_3 187u
 
 /* RESULT = A * B / R in 4 words. */
-#define WT_FIELD_DO_MULTIPLY_4 186u
+#define WT_FIELD_DO_MULTIPLY_4 229u
 
 /* RESULT = A * B / R in 6 words. */
-#define WT_FIELD_DO_MULTIPLY_6 263u
+#define WT_FIELD_DO_MULTIPLY_6 300u
 
 /* RESULT = A * B / R in 8 words. */
-#define WT_FIELD_DO_MULTIPLY_8 306u
+#define WT_FIELD_DO_MULTIPLY_8 343u
 
 /* RESULT = A * B / R in 12 words. */
-#define WT_FIELD_DO_MULTIPLY_12 361u
+#define WT_FIELD_DO_MULTIPLY_12 398u
 
 /* RESULT = A * B / R in 16 words. */
-#define WT_FIELD_DO_MULTIPLY_16 440u
+#define WT_FIELD_DO_MULTIPLY_16 477u
 
 /* RESULT = A * A / R in 4 words. */
-#define WT_FIELD_DO_SQUARE_4 543u
+#define WT_FIELD_DO_SQUARE_4 580u
 
 /* RESULT = A * A / R in 8 words. */
-#define WT_FIELD_DO_SQUARE_8 614u
+#define WT_FIELD_DO_SQUARE_8 644u
 
 /* Extends TABLE's entries 0 and 1 by ROUNDS further powers. */
-#define WT_FIELD_DO_TABULATE 853u
+#define WT_FIELD_DO_TABULATE 868u
 
 /* Squares RESULT, which must equal A and B, ROUNDS times. */
-#define WT_FIELD_DO_SQUARE_TIMES 863u
+#define WT_FIELD_DO_SQUARE_TIMES 878u
 
 /* Works ROUNDS digits of WINDOW bits, from BIT down, into RESULT, which must equal A. */
-#define WT_FIELD_DO_WINDOWS 870u
+#define WT_FIELD_DO_WINDOWS 885u
 
 /* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
-#define WT_FIELD_DO_COMB 886u
+#define WT_FIELD_DO_COMB 901u
 
 /* MODULUS = 2^255 - 19, of one word. */
-#define WT_FIELD_DO_PREPARE_25519 910u
+#define WT_FIELD_DO_PREPARE_25519 925u
 
 /* Part of the inversion and of the square root. */
-#define WT_FIELD_DO_POWER_25519 922u
+#define WT_FIELD_DO_POWER_25519 937u
 
 /* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
-#define WT_FIELD_DO_X25519 993u
+#define WT_FIELD_DO_X25519 1008u
 
 /* RESULT = A * B modulo 2^255 - 19. */
-#define WT_FIELD_DO_MULTIPLY_25519 1053u
+#define WT_FIELD_DO_MULTIPLY_25519 1068u
 
 /* RESULT = A + B. CURVE_B holds 2d. */
-#define WT_FIELD_DO_EDWARDS_ADD 1056u
+#define WT_FIELD_DO_EDWARDS_ADD 1071u
 
 /* RESULT = 2A. */
-#define WT_FIELD_DO_EDWARDS_DOUBLE 1083u
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1098u
 
 /* RESULT = the x and y of A. */
-#define WT_FIELD_DO_EDWARDS_AFFINE 1105u
+#define WT_FIELD_DO_EDWARDS_AFFINE 1120u
 
 /* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
-#define WT_FIELD_DO_EDWARDS_ROOT 1120u
+#define WT_FIELD_DO_EDWARDS_ROOT 1135u
 
 /* RESULT = A + B on any curve. */
-#define WT_FIELD_DO_CURVE_ADD 1153u
+#define WT_FIELD_DO_CURVE_ADD 1168u
 
-/* RESULT = A + B on P-256. */
-#define WT_FIELD_DO_P256_ADD 1303u
+/* For plain x and b at A, and R^2 at B: RESULT = x^3 + b, and x is tripled. */
+#define WT_FIELD_DO_CURVE_CUBE 1320u
 
-/* RESULT = 2A on P-256. */
-#define WT_FIELD_DO_P256_DOUBLE 1347u
+/* Makes a point of the plain x and y at RESULT. A holds R^2. */
+#define WT_FIELD_DO_P256_ENTER 1348u
+
+/* RESULT = A + B, for finite points of different x. */
+#define WT_FIELD_DO_P256_ADD 1357u
+
+/* RESULT = 2A. */
+#define WT_FIELD_DO_P256_DOUBLE 1386u
+
+/* RESULT = the last multiple, as curve_add holds points. */
+#define WT_FIELD_DO_P256_PROJECT 1413u
+
+/* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
+#define WT_FIELD_DO_P256_EXTEND 1420u
+
+/* Fills a table's lower half from its entry 16, at A, on. */
+#define WT_FIELD_DO_P256_MIRROR 1427u
+
+/* Fills a table with odd multiples of its entry 16, at A. */
+#define WT_FIELD_DO_P256_TABULATE 1438u
+
+/* One digit of p256_multiply; picks the second's too. */
+#define WT_FIELD_DO_P256_WINDOW 1448u
+
+/* Multiplies TABLE's point by the scalar. */
+#define WT_FIELD_DO_P256_MULTIPLY 1613u
+
+/* The same plus the second table's point times the second scalar. The law may fail. */
+#define WT_FIELD_DO_P256_MULTIPLY_TWO 1628u
+
+/* Multiplies the generator, given its comb in TABLE. */
+#define WT_FIELD_DO_P256_COMB 1648u
 
 /* RESULT = 1 / A modulo P-256's prime, or zero for zero. */
-#define WT_FIELD_DO_P256_INVERT 1382u
+#define WT_FIELD_DO_P256_INVERT 1728u
 
 #endif

@@ -1,7 +1,6 @@
 #include "wattle/field.h"
 
 #include "engines/field/engine.h"
-#include "engines/field/words.h"
 #include "schemes/field/number.h"
 #include "support/bytes.h"
 #include "support/scrub.h"
@@ -86,20 +85,5 @@ wt_status wt_field_product(uint8_t *out, wt_number a, wt_number b) {
     if (a.len > WT_FIELD_MAX_BYTES || b.len > WT_FIELD_MAX_BYTES) {
         return WT_ERR_LENGTH;
     }
-    size_t a_words = wt_words_for(a.len);
-    size_t b_words = wt_words_for(b.len);
-
-    /* b starts as the high part of the product: each row uses up the word that it replaces. */
-    uint32_t factor[WT_FIELD_MAX_WORDS];
-    uint32_t product[2 * WT_FIELD_MAX_WORDS];
-    wt_words_from_be(factor, a_words, a.bytes, a.len);
-    memset(product, 0, 4 * a_words);
-    wt_words_from_be(product + a_words, b_words, b.bytes, b.len);
-    for (size_t i = 0; i < b_words; i++) {
-        product[a_words + i] = wt_words_mul_add(product + i, factor, product[a_words + i], a_words);
-    }
-    wt_words_to_be(out, a.len + b.len, product);
-    wt_wipe(factor, 4 * a_words);
-    wt_wipe(product, 4 * (a_words + b_words));
-    return WT_OK;
+    return wt_field_engine_product(out, a, b);
 }

@@ -12,8 +12,6 @@
 /* Half of all nonces are in range at least, so only a fault uses these up. */
 #define MAX_NONCES 128
 
-static const wt_ec_scalar zero;
-
 /* The generator of RFC 6979, 3.2. `input` is V, a separator byte, the secret and the digest. */
 typedef struct {
     _Alignas(4) uint8_t key[HASH_BYTES];
@@ -68,10 +66,7 @@ static wt_status sign_with_nonce(signing_secrets *work, const wt_curve *curve,
     memcpy(work->s.words, work->point.x, sizeof work->s);
     status = wt_field_engine_scalar_mul_add(&work->s, order, &work->s, &work->secret, digest);
     if (status == WT_OK) {
-        status = wt_field_engine_scalar_invert(&work->nonce, order, &work->nonce);
-    }
-    if (status == WT_OK) {
-        status = wt_field_engine_scalar_mul_add(&work->s, order, &work->s, &work->nonce, &zero);
+        status = wt_field_engine_scalar_divide(&work->s, 1, order, &work->nonce);
     }
     if (status == WT_OK && (wt_words_are_zero(work->point.x, WT_EC_WORDS) ||
                             wt_words_are_zero(work->s.words, WT_EC_WORDS))) {
@@ -137,22 +132,17 @@ wt_status wt_ecdsa_verify_digest(const wt_curve *curve, const uint8_t *public_ke
         return status;
     }
     size_t width = order->bytes;
-    wt_ec_scalar r, s, u, v;
+    wt_ec_scalar r, s;
     if (signature_len != 2 * width || wt_ec_scalar_decode(&r, curve, signature, width) != WT_OK ||
         wt_ec_scalar_decode(&s, curve, signature + width, width) != WT_OK) {
         return WT_ERR_SIGNATURE;
     }
-    wt_ec_scalar_from_bits(&u, order, digest, digest_len);
-
-    status = wt_field_engine_scalar_invert(&s, order, &s);
+    wt_ec_scalar factors[2];
+    wt_ec_scalar_from_bits(&factors[0], order, digest, digest_len);
+    factors[1] = r;
+    status = wt_field_engine_scalar_divide(factors, 2, order, &s);
     if (status == WT_OK) {
-        status = wt_field_engine_scalar_mul_add(&u, order, &u, &s, &zero);
-    }
-    if (status == WT_OK) {
-        status = wt_field_engine_scalar_mul_add(&v, order, &r, &s, &zero);
-    }
-    if (status == WT_OK) {
-        status = wt_field_engine_ec_double_mul(&point, curve, &u, &v, &point);
+        status = wt_field_engine_ec_double_mul(&point, curve, &factors[0], &factors[1], &point);
     }
     if (status != WT_OK) {
         return status == WT_ERR_POINT ? WT_ERR_SIGNATURE : status;

@@ -35,7 +35,7 @@ static void extend(wt_field_unit *unit, uint32_t place) {
 }
 
 static void multiply_base(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *k) {
-    const wt_field_comb_points *comb = &wt_field_combs[WT_GROUP_ED25519];
+    const wt_field_group_constants *comb = &wt_field_groups[WT_GROUP_ED25519];
     for (uint32_t tooth = 0; tooth < WT_FIELD_TEETH; tooth++) {
         uint32_t place = wt_field_entry(&group, 1u << tooth);
         wt_field_put_256(unit, place, comb->teeth[tooth].x);

@@ -7,6 +7,23 @@
 
 static uint32_t words_for(size_t len) { return ((uint32_t)len + 1) / WT_FIELD_WORD_BYTES + 1; }
 
+wt_status wt_field_engine_product(uint8_t *out, wt_number a, wt_number b) {
+    enum { ROOM = 2 * WT_FIELD_MAX_WORDS, A = WT_FIELD_AT_VARIABLES, PRODUCT = A + ROOM };
+    enum { B = PRODUCT + ROOM };
+    wt_field_unit unit = WT_FIELD_UNIT;
+    uint32_t words = words_for(a.len + b.len);
+    wt_field_clear(&unit, A, 2 * ROOM);
+    wt_field_put(&unit, A, words_for(a.len), a);
+    wt_field_put(&unit, B, words_for(b.len), b);
+    for (uint32_t word = 0; word < words_for(b.len); word++) {
+        WT_FIELD_SET(COUNT, words - word);
+        wt_field_run(&unit, WT_FIELD_DO_ADD_PRODUCT, PRODUCT + word, A, B + word);
+    }
+    wt_field_run(&unit, WT_FIELD_DO_FLUSH, 0, 0, 0);
+    wt_field_get_plain(&unit, out, a.len + b.len, PRODUCT);
+    return wt_field_close(&unit);
+}
+
 wt_status wt_field_engine_mul(uint8_t *out, wt_number modulus, wt_number a, wt_number b) {
     wt_field_unit unit = WT_FIELD_UNIT;
     wt_field_use(&unit, modulus);

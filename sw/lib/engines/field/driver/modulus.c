@@ -4,6 +4,7 @@
 
 #define WORD_BITS (8 * WT_FIELD_WORD_BYTES)
 #define SPARE_BYTES 2u
+#define MAX_UNROLLED_WORDS 8u
 
 static const struct {
     uint16_t words, multiply, square;
@@ -87,11 +88,14 @@ void wt_field_use(wt_field_unit *unit, wt_number modulus) {
     choose_size(unit, modulus.len);
     wt_field_put(unit, WT_FIELD_AT_MODULUS, unit->words, modulus);
     wt_field_run(unit, WT_FIELD_DO_PREPARE, 0, 0, 0);
+    if (unit->words > 1 && unit->words <= MAX_UNROLLED_WORDS) {
+        wt_field_run(unit, WT_FIELD_DO_PREPARE_FOLD, 0, 0, 0);
+    }
     wt_field_clear(unit, WT_FIELD_ONE, unit->words);
     wt_field_run(unit, WT_FIELD_DO_ONE, WT_FIELD_ONE, 0, 0);
 
     /* The estimate is -2^17 in Montgomery form, so its power 16 * words is R in that form. Every
-     * step also shrinks it, to within R / 2^80 + 0.51 M. */
+     * step also shrinks it, to within R / 2^80 + 0.77 M. */
     estimate_radix(unit, WT_FIELD_X, modulus);
     uint32_t exponent = 16 * unit->words;
     uint32_t bit = 16 * WT_FIELD_MAX_WORDS;
@@ -106,15 +110,11 @@ void wt_field_use(wt_field_unit *unit, wt_number modulus) {
     }
 }
 
-void wt_field_use_256(wt_field_unit *unit, const uint32_t modulus[WT_EC_WORDS]) {
-    uint8_t bytes[4 * WT_EC_WORDS];
-#pragma GCC unroll 1
-    for (size_t at = 0; at < WT_EC_WORDS; at++) {
-        wt_store32_be(bytes + sizeof bytes - 4 * (at + 1), modulus[at]);
-    }
-    size_t zeros = 0;
-    while (bytes[zeros] == 0) {
-        zeros++;
-    }
-    wt_field_use(unit, WT_NUMBER(bytes + zeros, sizeof bytes - zeros));
+void wt_field_use_256(wt_field_unit *unit, const uint32_t modulus[WT_EC_WORDS],
+                      const uint32_t r_squared[WT_EC_WORDS]) {
+    WT_FIELD_SET(WORDS, 1);
+    wt_field_put_256(unit, WT_FIELD_AT_MODULUS, modulus);
+    wt_field_put_256(unit, WT_FIELD_R_SQUARED, r_squared);
+    wt_field_run(unit, WT_FIELD_DO_PREPARE, 0, 0, 0);
+    wt_field_run(unit, WT_FIELD_DO_ONE, WT_FIELD_ONE, 0, 0);
 }

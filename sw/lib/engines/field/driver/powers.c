@@ -42,7 +42,7 @@ void wt_field_power_256(wt_field_unit *unit, uint32_t result, uint32_t base,
                         const uint32_t exponent[WT_EC_WORDS], uint32_t bits) {
     wt_field_put_scalar(exponent);
     wt_field_leave(unit, result, WT_FIELD_R_SQUARED);
-    WT_FIELD_SET(ROUNDS, bits);
+    WT_FIELD_SET(ROUNDS, (bits + 1) / 2);
     wt_field_run_long(unit, WT_FIELD_DO_POWER_1, result, base, result);
 }
 

@@ -101,8 +101,7 @@ WT_INLINE uint32_t read_slice(uint32_t slice) {
     return wt_core_read(WT_FIELD_BASE, WT_FIELD_OUTPUT + 4 * slice);
 }
 
-void wt_field_get(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place) {
-    wt_field_run(unit, WT_FIELD_DO_REDUCE, 0, place, 0);
+static void give_bytes(wt_field_unit *unit, uint8_t *out, size_t len) {
     while (len != 0) {
         command(unit, WT_FIELD_DO_GIVE);
         uint32_t slice = 0;
@@ -117,6 +116,16 @@ void wt_field_get(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place)
             rest >>= 8;
         }
     }
+}
+
+void wt_field_get(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place) {
+    wt_field_run(unit, WT_FIELD_DO_REDUCE, 0, place, 0);
+    give_bytes(unit, out, len);
+}
+
+void wt_field_get_plain(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place) {
+    WT_FIELD_SET(CURSOR, place - WT_FIELD_AT_ROW);
+    give_bytes(unit, out, len);
 }
 
 void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t place) {

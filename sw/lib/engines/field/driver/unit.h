@@ -32,7 +32,7 @@ typedef struct {
     uint32_t multiply, square; /* the routines for that size */
 } wt_field_unit;
 
-#define WT_FIELD_UNIT ((wt_field_unit){WT_OK, 1, 0, 0})
+#define WT_FIELD_UNIT ((wt_field_unit){WT_OK, 1, WT_FIELD_DO_MULTIPLY_1, WT_FIELD_DO_MULTIPLY_1})
 
 WT_INLINE void wt_field_write(uint32_t offset, uint32_t value) {
     wt_core_write(WT_FIELD_BASE, offset, value);
@@ -72,9 +72,15 @@ void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t p
 /* Whether a number, under the same condition, is zero. */
 bool wt_field_is_zero(wt_field_unit *unit, uint32_t place);
 
+/* Reads a number that is not negative, unreduced. The last sum must have carried nothing out. */
+void wt_field_get_plain(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place);
+
 /* Selects a modulus: fills R_SQUARED and ONE, and overwrites X and Y. */
 void wt_field_use(wt_field_unit *unit, wt_number modulus);
-void wt_field_use_256(wt_field_unit *unit, const uint32_t modulus[WT_EC_WORDS]);
+
+/* The same, in a new unit, for a modulus of one word whose R^2 is known. */
+void wt_field_use_256(wt_field_unit *unit, const uint32_t modulus[WT_EC_WORDS],
+                      const uint32_t r_squared[WT_EC_WORDS]);
 
 /* a * b / R */
 void wt_field_multiply(wt_field_unit *unit, uint32_t result, uint32_t a, uint32_t b);

@@ -1,15 +1,21 @@
 /* Short Weierstrass curves. In the core a point is X, Y, Z in Montgomery form. */
 #include "engines/field/driver/combs.h"
+#include "engines/field/driver/p256.h"
 #include "engines/field/driver/unit.h"
 
 #define POINT_WORDS 3u
 #define P224_NON_SQUARE 11u
 
 enum { P = WT_FIELD_X, Q = WT_FIELD_Y };
-enum { RIGHT_SIDE = WT_FIELD_Z, ROOT, UNITY_ROOT, DEFECT, SPARE };
+enum { RIGHT_SIDE = WT_FIELD_Z, ROOT, UNITY, UNITY_ROOT, DEFECT, SPARE };
 
-static const wt_field_group any_curve = {POINT_WORDS, WT_FIELD_DO_CURVE_ADD, WT_FIELD_DO_CURVE_ADD};
-static const wt_field_group p256 = {POINT_WORDS, WT_FIELD_DO_P256_ADD, WT_FIELD_DO_P256_DOUBLE};
+static const wt_field_group group = {POINT_WORDS, WT_FIELD_DO_CURVE_ADD, WT_FIELD_DO_CURVE_ADD};
+
+static bool is_p256(const wt_curve *curve) { return curve->order.id == WT_GROUP_P256; }
+
+static void use_field(wt_field_unit *unit, const wt_curve *curve) {
+    wt_field_use_256(unit, curve->p, wt_field_groups[curve->order.id].field_r_squared);
+}
 
 static void put_entered(wt_field_unit *unit, uint32_t place, const uint32_t value[WT_EC_WORDS]) {
     wt_field_put_256(unit, place, value);
@@ -21,9 +27,8 @@ static void triple(wt_field_unit *unit, uint32_t result, uint32_t a) {
     wt_field_add(unit, result, result, a);
 }
 
-/* Loads the curve's constants, and puts the point at infinity in the table's first entry. */
-static const wt_field_group *use_curve(wt_field_unit *unit, const wt_curve *curve) {
-    wt_field_use_256(unit, curve->p);
+/* Loads what the complete formulas need, and puts infinity in the table's first entry. */
+static void use_curve(wt_field_unit *unit, const wt_curve *curve) {
     put_entered(unit, SPARE, curve->b);
     triple(unit, WT_FIELD_AT_CURVE_B, SPARE);
 
@@ -32,7 +37,6 @@ static const wt_field_group *use_curve(wt_field_unit *unit, const wt_curve *curv
     wt_field_leave(unit, one, WT_FIELD_R_SQUARED);
     triple(unit, SPARE, curve->order.id == WT_GROUP_SECP256K1 ? zero : one);
     wt_field_subtract(unit, WT_FIELD_AT_CURVE_A, zero, SPARE);
-    return curve->order.id == WT_GROUP_P256 ? &p256 : &any_curve;
 }
 
 static void put_point(wt_field_unit *unit, uint32_t place, const wt_ec_point *point) {
@@ -43,7 +47,7 @@ static void put_point(wt_field_unit *unit, uint32_t place, const wt_ec_point *po
 
 /* Reads P, and closes the unit. */
 static wt_status finish(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve) {
-    if (curve->order.id == WT_GROUP_P256) {
+    if (is_p256(curve)) {
         wt_field_run_long(unit, WT_FIELD_DO_P256_INVERT, SPARE, P + 2, 0);
     } else {
         wt_field_invert_256(unit, SPARE, P + 2, curve->p, 8 * curve->field_bytes);
@@ -67,9 +71,8 @@ static bool differ(wt_field_unit *unit, uint32_t a, uint32_t b) {
 }
 
 /* Reads the sum of P and Q, which are public, and closes the unit. */
-static wt_status finish_sum(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve,
-                            const wt_field_group *group) {
-    wt_field_run(unit, group->multiply, P, P, Q);
+static wt_status finish_sum(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve) {
+    wt_field_run(unit, group.multiply, P, P, Q);
     if (vanishes(unit, P + 2)) {
         wt_field_fail(unit, WT_ERR_POINT);
         return wt_field_close(unit);
@@ -77,34 +80,46 @@ static wt_status finish_sum(wt_field_unit *unit, wt_ec_point *out, const wt_curv
     return finish(unit, out, curve);
 }
 
-static void multiply_point(wt_field_unit *unit, const wt_field_group *group, uint32_t result,
-                           const wt_curve *curve, const wt_ec_scalar *k, const wt_ec_point *point) {
-    put_point(unit, wt_field_entry(group, 1), point);
+static void multiply_point(wt_field_unit *unit, uint32_t result, const wt_curve *curve,
+                           const wt_ec_scalar *k, const wt_ec_point *point) {
+    put_point(unit, wt_field_entry(&group, 1), point);
     wt_field_put_scalar(k->words);
-    wt_field_windows(unit, group, result, curve->order.bits, WT_FIELD_WINDOW);
+    wt_field_windows(unit, &group, result, curve->order.bits, WT_FIELD_WINDOW);
 }
 
-static void multiply_base(wt_field_unit *unit, const wt_field_group *group, uint32_t result,
-                          const wt_curve *curve, const wt_ec_scalar *k) {
-    const wt_field_comb_points *comb = &wt_field_combs[curve->order.id];
+static void multiply_base(wt_field_unit *unit, uint32_t result, const wt_curve *curve,
+                          const wt_ec_scalar *k) {
+    const wt_field_group_constants *comb = &wt_field_groups[curve->order.id];
     for (uint32_t tooth = 0; tooth < WT_FIELD_TEETH; tooth++) {
-        put_point(unit, wt_field_entry(group, 1u << tooth), &comb->teeth[tooth]);
+        put_point(unit, wt_field_entry(&group, 1u << tooth), &comb->teeth[tooth]);
     }
     wt_field_put_scalar(k->words);
-    wt_field_comb(unit, group, result, comb->spacing);
+    wt_field_comb(unit, &group, result, comb->spacing);
 }
 
 wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
                                  const wt_ec_point *point) {
     wt_field_unit unit = WT_FIELD_UNIT;
-    multiply_point(&unit, use_curve(&unit, curve), P, curve, k, point);
+    use_field(&unit, curve);
+    if (is_p256(curve)) {
+        wt_field_p256_mul(&unit, P, k, point);
+    } else {
+        use_curve(&unit, curve);
+        multiply_point(&unit, P, curve, k, point);
+    }
     return finish(&unit, out, curve);
 }
 
 wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
                                       const wt_ec_scalar *k) {
     wt_field_unit unit = WT_FIELD_UNIT;
-    multiply_base(&unit, use_curve(&unit, curve), P, curve, k);
+    use_field(&unit, curve);
+    if (is_p256(curve)) {
+        wt_field_p256_mul_base(&unit, P, k);
+    } else {
+        use_curve(&unit, curve);
+        multiply_base(&unit, P, curve, k);
+    }
     return finish(&unit, out, curve);
 }
 
@@ -112,44 +127,49 @@ wt_status wt_field_engine_ec_double_mul(wt_ec_point *out, const wt_curve *curve,
                                         const wt_ec_scalar *u, const wt_ec_scalar *v,
                                         const wt_ec_point *point) {
     wt_field_unit unit = WT_FIELD_UNIT;
-    const wt_field_group *group = use_curve(&unit, curve);
-    multiply_base(&unit, group, P, curve, u);
-    multiply_point(&unit, group, Q, curve, v, point);
-    return finish_sum(&unit, out, curve, group);
+    use_field(&unit, curve);
+    if (is_p256(curve)) {
+        wt_field_p256_double_mul(&unit, P, u, v, point);
+        if (!vanishes(&unit, P + 2)) {
+            return finish(&unit, out, curve);
+        }
+    }
+    use_curve(&unit, curve);
+    multiply_base(&unit, P, curve, u);
+    multiply_point(&unit, Q, curve, v, point);
+    return finish_sum(&unit, out, curve);
 }
 
 wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,
                                  const wt_ec_point *b) {
     wt_field_unit unit = WT_FIELD_UNIT;
-    const wt_field_group *group = use_curve(&unit, curve);
+    use_field(&unit, curve);
+    use_curve(&unit, curve);
     put_point(&unit, P, a);
     put_point(&unit, Q, b);
-    return finish_sum(&unit, out, curve, group);
+    return finish_sum(&unit, out, curve);
 }
 
-/* RIGHT_SIDE = x^3 + ax + b */
+/* Selects the field, and sets RIGHT_SIDE = x^3 + ax + b in plain form. */
 static void evaluate(wt_field_unit *unit, const wt_curve *curve, const uint32_t x[WT_EC_WORDS]) {
-    use_curve(unit, curve);
-    put_entered(unit, P, x);
-    put_entered(unit, SPARE, curve->b);
-    wt_field_multiply(unit, RIGHT_SIDE, P, P);
-    wt_field_add(unit, RIGHT_SIDE, RIGHT_SIDE, WT_FIELD_AT_CURVE_A);
-    wt_field_multiply(unit, RIGHT_SIDE, RIGHT_SIDE, P);
-    wt_field_add(unit, RIGHT_SIDE, RIGHT_SIDE, SPARE);
-}
-
-static void require_root(wt_field_unit *unit) {
-    wt_field_multiply(unit, SPARE, ROOT, ROOT);
-    if (differ(unit, SPARE, RIGHT_SIDE)) {
-        wt_field_fail(unit, WT_ERR_POINT);
+    use_field(unit, curve);
+    wt_field_put_256(unit, P, x);
+    wt_field_put_256(unit, P + 1, curve->b);
+    wt_field_run(unit, WT_FIELD_DO_CURVE_CUBE, RIGHT_SIDE, P, WT_FIELD_R_SQUARED);
+    if (curve->order.id != WT_GROUP_SECP256K1) {
+        wt_field_subtract(unit, RIGHT_SIDE, RIGHT_SIDE, P);
     }
 }
 
 wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point) {
     wt_field_unit unit = WT_FIELD_UNIT;
     evaluate(&unit, curve, point->x);
-    put_entered(&unit, ROOT, point->y);
-    require_root(&unit);
+    wt_field_put_256(&unit, ROOT, point->y);
+    wt_field_enter(&unit, SPARE, ROOT);
+    wt_field_multiply(&unit, SPARE, SPARE, ROOT);
+    if (differ(&unit, SPARE, RIGHT_SIDE)) {
+        wt_field_fail(&unit, WT_ERR_POINT);
+    }
     return wt_field_close(&unit);
 }
 
@@ -181,6 +201,7 @@ static void square_root(wt_field_unit *unit, const wt_curve *curve) {
     put_entered(unit, SPARE, (const uint32_t[WT_EC_WORDS]){P224_NON_SQUARE});
     shift_right(exponent, curve->p, twos);
     wt_field_power_256(unit, UNITY_ROOT, SPARE, exponent, bits);
+    wt_field_leave(unit, UNITY, WT_FIELD_R_SQUARED);
     WT_FIELD_SET(SQUARE, unit->square);
     while (--twos != 0) {
         wt_field_copy(unit, SPARE, DEFECT, 1);
@@ -188,7 +209,7 @@ static void square_root(wt_field_unit *unit, const wt_curve *curve) {
             WT_FIELD_SET(ROUNDS, twos - 1);
             wt_field_run(unit, WT_FIELD_DO_SQUARE_TIMES, SPARE, SPARE, SPARE);
         }
-        bool corrects = differ(unit, SPARE, WT_FIELD_AT_TABLE + 1); /* infinity's Y is one */
+        bool corrects = differ(unit, SPARE, UNITY);
         if (corrects) {
             wt_field_multiply(unit, ROOT, ROOT, UNITY_ROOT);
         }
@@ -202,12 +223,17 @@ static void square_root(wt_field_unit *unit, const wt_curve *curve) {
 wt_status wt_field_engine_ec_decompress(wt_ec_point *point, const wt_curve *curve, uint32_t odd) {
     wt_field_unit unit = WT_FIELD_UNIT;
     evaluate(&unit, curve, point->x);
+    wt_field_enter(&unit, RIGHT_SIDE, RIGHT_SIDE);
     square_root(&unit, curve);
-    require_root(&unit);
+    wt_field_multiply(&unit, SPARE, ROOT, ROOT);
+    if (differ(&unit, SPARE, RIGHT_SIDE)) {
+        wt_field_fail(&unit, WT_ERR_POINT);
+    }
     wt_field_leave(&unit, ROOT, ROOT);
     wt_field_get_256(&unit, point->y, ROOT);
     if ((point->y[0] & 1) != odd) {
-        wt_field_subtract(&unit, ROOT, WT_FIELD_AT_TABLE, ROOT); /* infinity's X is zero */
+        wt_field_clear(&unit, SPARE, 1);
+        wt_field_subtract(&unit, ROOT, SPARE, ROOT);
         wt_field_get_256(&unit, point->y, ROOT);
     }
     return wt_field_close(&unit);

@@ -2,6 +2,7 @@
 #include "engines/field/engine.h"
 #include "engines/field/portable/montgomery.h"
 #include "support/scrub.h"
+#include "wattle/memory.h"
 
 #define SCALAR_STACK 512
 
@@ -27,7 +28,7 @@ wt_status wt_field_engine_scalar_mul_add(wt_ec_scalar *out, const wt_ec_order *o
     return WT_OK;
 }
 
-/* a^(n - 2), by Fermat's little theorem. */
+/* The inverse is the power n - 2, by Fermat's little theorem. */
 static WT_OWN_FRAME void invert(wt_ec_scalar *out, const wt_ec_order *order,
                                 const wt_ec_scalar *a) {
     wt_montgomery ring;
@@ -48,9 +49,15 @@ static WT_OWN_FRAME void invert(wt_ec_scalar *out, const wt_ec_order *order,
     *out = power;
 }
 
-wt_status wt_field_engine_scalar_invert(wt_ec_scalar *out, const wt_ec_order *order,
-                                        const wt_ec_scalar *a) {
-    invert(out, order, a);
+wt_status wt_field_engine_scalar_divide(wt_ec_scalar *values, size_t count,
+                                        const wt_ec_order *order, const wt_ec_scalar *divisor) {
+    static const wt_ec_scalar zero;
+    wt_ec_scalar inverse;
+    invert(&inverse, order, divisor);
+    for (size_t at = 0; at < count; at++) {
+        mul_add(&values[at], order, &values[at], &inverse, &zero);
+    }
+    wt_wipe(&inverse, sizeof inverse);
     wt_scrub_stack(SCALAR_STACK);
     return WT_OK;
 }

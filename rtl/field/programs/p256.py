@@ -1,0 +1,224 @@
+"""Scalar multiplication on P-256, whose prime the multiplier reduces by itself.
+
+A point is (X, Y, ZZ, ZZZ) in Montgomery form, for x = X / ZZ and 2y = Y / ZZZ; the factor of two
+saves every doubling a step. No coordinate exceeds 70p. The addition law fails for points that are
+equal, opposite or infinite, and then gives ZZ = 0, which every later step keeps.
+
+Scalar bits 260 to 1 each stand for +1 or -1, so no digit is zero and no partial sum is infinite.
+Entry j of a table is the multiple for the five bits of j, and the opposite of entry 31 - j.
+"""
+
+from collections.abc import Sequence
+
+from wattle.field_asm.code import Code, adding
+from wattle.field_asm.combs import SIGNED_SPACING, SIGNED_TEETH
+from wattle.field_asm.isa import Word, X
+
+from .chains import shift_and_multiply
+from .fields import Element, Field, FieldP256
+from .layout import AT_A, AT_B, AT_RESULT, BIT, ENTRY, RESULT, ROUNDS, STATE, TABLE, A, B
+
+POINT_WORDS = 4
+DIGIT_BITS = 5
+HALF = 1 << DIGIT_BITS - 1
+SIGN_BIT = 260
+WINDOWS = 51  # bits 255 to 1; those above them add up to the sign
+SECOND_TABLE = TABLE + 2 * HALF * POINT_WORDS
+SECOND_SCALAR = 288
+
+Point = Sequence[Element]
+
+
+def write(code: Code) -> None:
+    field = FieldP256(code)
+    _write_points(field)
+    _write_tables(code)
+    _write_windows(field)
+    _write_comb(field)
+    with code.routine("p256_invert", "RESULT = 1 / A modulo P-256's prime, or zero for zero."):
+        _invert(field)
+
+
+def _point(field: Field, first: Word) -> Point:
+    return field.elements(first, POINT_WORDS)
+
+
+def _entry(field: Field) -> Point:
+    """The table entry at B, which is never the running sum."""
+    return _point(field, Word("table", 0, B))
+
+
+def _double(result: Point, point: Point) -> None:
+    x, y, zz, zzz = point
+    field = x.field
+    with field.code.temporaries():
+        v = y * y
+        slope = ((x - zz) * (x + zz)).tripled()
+        s, w, square = x * v, y * v, slope * slope
+        wy, twice_s = w * y, s.doubled()
+        run = s - square + twice_s
+        field.subtract(square, twice_s, into=result[0])
+        field.multiply_add(slope.doubled(), run, wy, into=result[1], minus=True)
+        field.multiply(v, zz, into=result[2])
+        field.multiply(w, zzz, into=result[3])
+
+
+def _add(result: Point, first: Point, second: Point) -> None:
+    x1, y1, zz1, zzz1 = first
+    x2, y2, zz2, zzz2 = second
+    field = x1.field
+    with field.code.temporaries():
+        u, s = x1 * zz2, y1 * zzz2
+        run = field.multiply_add(x2, zz1, u, minus=True)
+        rise = field.multiply_add(y2, zzz1, s, minus=True)
+        zz, zzz = zz1 * zz2, zzz1 * zzz2
+        twice_run = run.doubled()
+        square = twice_run * twice_run
+        half_cube, q = run * square, u * square
+        cube = half_cube.doubled()
+        rest = rise * rise - half_cube
+        x3 = field.subtract(rest, q.doubled(), into=result[0])
+        field.multiply_add(rise.doubled(), q - x3, s * cube, into=result[1], minus=True)
+        field.multiply(zz, square, into=result[2])
+        field.multiply(zzz, cube, into=result[3])
+
+
+def _write_points(field: Field) -> None:
+    code = field.code
+    result, a, b = (_point(field, first) for first in (AT_RESULT, AT_A, AT_B))
+
+    with code.routine("p256_enter", "Makes a point of the plain x and y at RESULT. A holds R^2."):
+        x, y, zz, zzz = _point(field, Word("entering", 0, RESULT))
+        field.multiply(x, a[0], into=x)
+        field.multiply(y.doubled(), a[0], into=y)
+        field.copy(field.multiply(field.constant(1), a[0], into=zz), into=zzz)
+
+    with code.routine("p256_add", "RESULT = A + B, for finite points of different x.", 300):
+        _add(result, a, b)
+
+    with code.routine("p256_double", "RESULT = 2A."):
+        _double(result, a)
+
+    with code.routine("p256_project", "RESULT = the last multiple, as curve_add holds points."):
+        x, y, zz, zzz = _point(field, STATE)
+        zzz = zzz.doubled()
+        for coordinate, (left, right) in enumerate(((x, zzz), (y, zz), (zz, zzz))):
+            field.multiply(left, right, into=field.at(Word("projected", coordinate, RESULT)))
+
+
+def _write_tables(code: Code) -> None:
+    doc = "Sets ROUNDS entries from RESULT on to those from A on, plus B."
+    with code.routine("p256_extend", doc), code.loop(ROUNDS):
+        code.call("p256_add")
+        for pointer in (RESULT, A):
+            code.advance(pointer, plus=POINT_WORDS)
+
+    with code.routine("p256_mirror", "Fills a table's lower half from its entry 16, at A, on."):
+        code.set(RESULT, A)
+        code.set(ROUNDS, plus=HALF)
+        with code.loop(ROUNDS):
+            code.advance(RESULT, plus=-POINT_WORDS)
+            for at, word in enumerate(Word("mirror", 0, RESULT).span(POINT_WORDS)):
+                negated = adding(word, X.ZERO, AT_A[at], subtract=True)
+                code.do(negated if at == 1 else adding(word, AT_A[at]))
+            code.advance(A, plus=POINT_WORDS)
+
+    with code.routine("p256_tabulate", "Fills a table with odd multiples of its entry 16, at A."):
+        code.set(RESULT, plus=STATE.offset)
+        code.call("p256_double")
+        code.set(B, RESULT)
+        code.set(RESULT, A, POINT_WORDS)
+        code.set(ROUNDS, plus=HALF - 1)
+        code.call("p256_extend")
+        code.advance(A, plus=-POINT_WORDS * (HALF - 1))
+        code.call("p256_mirror")
+
+
+def _pick(code: Code, pointer: int, table: int, spacing: int = 1) -> None:
+    """Points at the entry for five bits, from BIT down."""
+    code.set(pointer, plus=table)
+    for bit in reversed(range(DIGIT_BITS)):
+        code.advance_if_bit(pointer, plus=POINT_WORDS << bit)
+        if spacing > 1:
+            code.advance(BIT, plus=1 - spacing + (0 if bit else DIGIT_BITS * spacing - 1))
+
+
+def _pick_by_sign(code: Code, table: int, scalar: int) -> None:
+    code.set(BIT, plus=scalar + SIGN_BIT)
+    code.set(B, plus=table + (HALF - 1) * POINT_WORDS)
+    code.advance_if_bit(B, plus=POINT_WORDS)
+
+
+def _start_from_entry(field: Field) -> None:
+    for source, target in zip(_entry(field), _point(field, STATE), strict=True):
+        field.copy(source, into=target)
+
+
+def _write_windows(field: Field) -> None:
+    code, total = field.code, _point(field, STATE)
+
+    with code.routine("p256_window", "One digit of p256_multiply; picks the second's too.", 2500):
+        _pick(code, B, TABLE)
+        code.advance(BIT, plus=SECOND_SCALAR + DIGIT_BITS)
+        _pick(code, ENTRY, SECOND_TABLE)
+        code.advance(BIT, plus=-SECOND_SCALAR)
+        for _ in range(DIGIT_BITS):
+            _double(total, total)
+        _add(total, total, _entry(field))
+
+    def rewind() -> None:
+        code.set(BIT, plus=DIGIT_BITS * WINDOWS)
+        code.set(ROUNDS, plus=WINDOWS)
+
+    # For a scalar k from 1 to n - 1, a sum meets its entry only if k = 2d modulo n for the last
+    # digit d. No such k ends in that digit.
+    with code.routine("p256_multiply", "Multiplies TABLE's point by the scalar."):
+        _pick_by_sign(code, TABLE, 0)
+        _start_from_entry(field)
+        rewind()
+        with code.loop(ROUNDS):
+            code.call("p256_window")
+
+    doc = "The same plus the second table's point times the second scalar. The law may fail."
+    with code.routine("p256_multiply_two", doc):
+        _pick_by_sign(code, TABLE, 0)
+        _start_from_entry(field)
+        _pick_by_sign(code, SECOND_TABLE, SECOND_SCALAR)
+        for pointer in (RESULT, A):
+            code.set(pointer, plus=STATE.offset)
+        rewind()
+        code.call("p256_add")
+        with code.loop(ROUNDS):
+            code.call("p256_window")
+            code.set(B, ENTRY)
+            code.call("p256_add")
+
+
+def _write_comb(field: Field) -> None:
+    code, total = field.code, _point(field, STATE)
+    with code.routine("p256_comb", "Multiplies the generator, given its comb in TABLE.", 1000):
+        code.set(BIT, plus=SIGNED_TEETH * SIGNED_SPACING)
+        _pick(code, B, TABLE, SIGNED_SPACING)
+        _start_from_entry(field)
+        code.set(ROUNDS, plus=SIGNED_SPACING - 1)
+        with code.loop(ROUNDS):
+            _pick(code, B, TABLE, SIGNED_SPACING)
+            _double(total, total)
+            _add(total, total, _entry(field))
+
+
+def _invert(field: Field) -> None:
+    """p - 2 is 32 ones, 31 zeros, a one, 96 zeros, 94 ones, a zero and a one."""
+    base, ones2, ones3, ones6, ones12, ones15, ones30, ones32, power = field.elements(STATE, 9)
+    field.copy(field.at(AT_A), into=base)
+    shift_and_multiply(base, 1, base, into=ones2)
+    shift_and_multiply(ones2, 1, base, into=ones3)
+    shift_and_multiply(ones3, 3, ones3, into=ones6)
+    shift_and_multiply(ones6, 6, ones6, into=ones12)
+    shift_and_multiply(ones12, 3, ones3, into=ones15)
+    shift_and_multiply(ones15, 15, ones15, into=ones30)
+    shift_and_multiply(ones30, 2, ones2, into=ones32)
+    shift_and_multiply(ones32, 32, base, into=power)
+    for squarings, factor in ((128, ones32), (32, ones32), (30, ones30), (2, base)):
+        shift_and_multiply(power, squarings, factor, into=power)
+    field.copy(power, into=field.at(AT_RESULT))

@@ -1,0 +1,71 @@
+#include "engines/field/driver/p256.h"
+
+#include "engines/field/driver/combs.h"
+#include "support/ct.h"
+
+#define POINT_WORDS 4u
+#define ENTRIES 32u
+#define MIDDLE (WT_FIELD_AT_TABLE + ENTRIES / 2 * POINT_WORDS) /* the first positive entry */
+#define SECOND_MIDDLE (MIDDLE + ENTRIES * POINT_WORDS)
+#define SCALAR_BYTES 36u
+#define NEGATIVE_TOP 0x0Fu /* bits 260 to 256 of a scalar; a positive one has the opposite */
+
+/* Writes whichever of k and k - n is odd, plus 2^260. Its bits from 1 up, read as +1 and -1, then
+ * add up to that odd number. */
+static void put_signed(uint32_t offset, const wt_ec_scalar *k) {
+    uint32_t odd = wt_ct_barrier(k->words[0] & 1);
+    uint32_t even_mask = wt_ct_barrier(odd - 1);
+    uint32_t borrow = 0;
+#pragma GCC unroll 1
+    for (uint32_t at = 0; at < WT_EC_WORDS; at++) {
+        uint32_t word = k->words[at], part = wt_p256.order.n.words[at] & even_mask;
+        wt_field_write(offset + 4 * at, word - part - borrow);
+        borrow = (uint32_t)(word < part) | (uint32_t)(word - part < borrow);
+    }
+    wt_field_write(offset + 4 * WT_EC_WORDS, NEGATIVE_TOP + odd);
+}
+
+static void put_point(wt_field_unit *unit, uint32_t place, const wt_ec_point *point) {
+    wt_field_put_256(unit, place, point->x);
+    wt_field_put_256(unit, place + 1, point->y);
+    wt_field_run(unit, WT_FIELD_DO_P256_ENTER, place, WT_FIELD_R_SQUARED, 0);
+}
+
+static void put_term(wt_field_unit *unit, uint32_t middle, const wt_ec_point *point,
+                     uint32_t offset, const wt_ec_scalar *k) {
+    put_signed(offset, k);
+    put_point(unit, middle, point);
+    wt_field_run(unit, WT_FIELD_DO_P256_TABULATE, 0, middle, 0);
+}
+
+static void multiply(wt_field_unit *unit, uint32_t routine, uint32_t result) {
+    wt_field_run_long(unit, routine, 0, 0, 0);
+    wt_field_run(unit, WT_FIELD_DO_P256_PROJECT, result, 0, 0);
+}
+
+void wt_field_p256_mul(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *k,
+                       const wt_ec_point *point) {
+    put_term(unit, MIDDLE, point, WT_FIELD_SCALAR, k);
+    multiply(unit, WT_FIELD_DO_P256_MULTIPLY, result);
+}
+
+/* A sum could meet its entry e only in the last round, for k = 2e modulo n. No such k ends with
+ * that entry. */
+void wt_field_p256_mul_base(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *k) {
+    put_point(unit, MIDDLE, &wt_field_p256_comb[WT_FIELD_P256_STEPS]);
+    for (uint32_t step = 0; step < WT_FIELD_P256_STEPS; step++) {
+        put_point(unit, result, &wt_field_p256_comb[step]);
+        WT_FIELD_SET(ROUNDS, 1u << step);
+        wt_field_run(unit, WT_FIELD_DO_P256_EXTEND, MIDDLE + (POINT_WORDS << step), MIDDLE, result);
+    }
+    wt_field_run(unit, WT_FIELD_DO_P256_MIRROR, 0, MIDDLE, 0);
+    put_signed(WT_FIELD_SCALAR, k);
+    multiply(unit, WT_FIELD_DO_P256_COMB, result);
+}
+
+void wt_field_p256_double_mul(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *u,
+                              const wt_ec_scalar *v, const wt_ec_point *point) {
+    put_term(unit, MIDDLE, point, WT_FIELD_SCALAR, v);
+    put_term(unit, SECOND_MIDDLE, &wt_p256.generator, WT_FIELD_SCALAR + SCALAR_BYTES, u);
+    multiply(unit, WT_FIELD_DO_P256_MULTIPLY_TWO, result);
+}
