@@ -28,7 +28,9 @@ MODULUS = Word("constants", 16)
 SCRATCH = Word("scratch", 32).span(80)
 FOLD = Word("constants", 104)  # 1 / 2^272 modulo MODULUS; only single words need that much scratch
 ROW = Word("row", 112)  # two numbers: a Montgomery product so far, or a result being given out
-VARIABLES = 144  # seven numbers, the driver's to use
+R_SQUARED = Word("constants", 144)  # modulo MODULUS
+ONE = Word("constants", 160)
+VARIABLES = 176  # five numbers, the driver's to use
 TABLE = 256  # up to 256 words of group elements
 
 AT_RESULT, AT_A, AT_B = (Word("operands", 0, pointer) for pointer in (RESULT, A, B))
@@ -52,6 +54,8 @@ DRIVER_PLACES = {
     "CURVE_B": CURVE_B.offset,
     "MODULUS": MODULUS.offset,
     "ROW": ROW.offset,
+    "R_SQUARED": R_SQUARED.offset,
+    "ONE": ONE.offset,
     "VARIABLES": VARIABLES,
     "TABLE": TABLE,
 }

@@ -21,11 +21,17 @@ from .layout import (
     FOLD,
     INVERSE,
     MODULUS,
+    ONE,
+    R_SQUARED,
+    RESULT,
     ROUNDS,
     ROW,
     SINK,
     STATE,
+    STEPS,
+    TABLE,
     WORDS,
+    A,
     B,
 )
 
@@ -47,8 +53,23 @@ def write(code: Code) -> None:
         with code.routine(f"multiply_{size}", f"RESULT = A * B / R in {size} words."):
             _looped(code, size)
     for size in SQUARING_SIZES:
-        with code.routine(f"square_{size}", f"RESULT = A * A / R in {size} words."):
+        with code.routine(f"square_{size}", f"RESULT = A * A / R in {size} words.", 50):
             _unrolled(code, _squaring_rows(code, size))
+    _write_windows_4(code)
+
+
+def _write_windows_4(code: Code) -> None:
+    """The general routine spends five cycles between squarings, which RSA-2048 would notice."""
+    doc = "The same as windows, for residues of four words and digits of five bits."
+    with code.routine("windows_4", doc, 50), code.loop(ROUNDS):
+        code.set(STEPS, plus=5)
+        code.set(ENTRY)
+        with code.loop(STEPS):
+            code.advance(ENTRY, ENTRY)
+            code.advance_if_bit(ENTRY, plus=4)
+            _unrolled(code, _squaring_rows(code, 4))
+        code.set(B, ENTRY, TABLE)
+        code.call("multiply_4")
 
 
 def _write_inverse(code: Code) -> None:
@@ -79,6 +100,19 @@ def _write_single_word(code: Code) -> None:
 
     with code.routine("multiply_1", "RESULT = A * B / R in one word."):
         field.multiply(a, b, into=result)
+
+    with code.routine("prepare_1", "Readies a MODULUS of one word, whose R^2 is in INPUT."):
+        code.do(adding(R_SQUARED, X.ZERO, Y.INPUT))
+        code.do(adding(ONE, X.ZERO, 1))
+        code.set(WORDS, plus=1)
+        code.call("prepare")
+
+    with code.routine("give_product", "OUTPUT = A * B / R in one word, fully reduced."):
+        code.set(RESULT, plus=STATE.offset)
+        code.call("multiply_1")
+        code.set(A, RESULT)
+        code.call("reduce")
+        code.call("give")
 
     doc = "RESULT = A to the low 2 * ROUNDS scalar bits. B holds R mod MODULUS."
     with code.routine("power_1", doc, 100):

@@ -16,7 +16,7 @@ from wattle.field_asm.isa import Word, X
 
 from .chains import shift_and_multiply
 from .fields import Element, Field, FieldP256
-from .layout import AT_A, AT_B, AT_RESULT, BIT, ENTRY, RESULT, ROUNDS, STATE, TABLE, A, B
+from .layout import AT_A, AT_B, AT_RESULT, BIT, ENTRY, ONE, R_SQUARED, RESULT, ROUNDS, STATE, TABLE, VARIABLES, A, B
 
 POINT_WORDS = 4
 DIGIT_BITS = 5
@@ -35,7 +35,7 @@ def write(code: Code) -> None:
     _write_tables(code)
     _write_windows(field)
     _write_comb(field)
-    with code.routine("p256_invert", "RESULT = 1 / A modulo P-256's prime, or zero for zero."):
+    with code.routine("p256_invert", "RESULT = the plain inverse of A, or zero for zero."):
         _invert(field)
 
 
@@ -55,10 +55,10 @@ def _double(result: Point, point: Point) -> None:
         v = y * y
         slope = ((x - zz) * (x + zz)).tripled()
         s, w, square = x * v, y * v, slope * slope
-        wy, twice_s = w * y, s.doubled()
+        fourth, twice_s = v * v, s.doubled()
         run = s - square + twice_s
         field.subtract(square, twice_s, into=result[0])
-        field.multiply_add(slope.doubled(), run, wy, into=result[1], minus=True)
+        field.multiply_add(slope.doubled(), run, fourth, into=result[1], minus=True)
         field.multiply(v, zz, into=result[2])
         field.multiply(w, zzz, into=result[3])
 
@@ -87,23 +87,24 @@ def _write_points(field: Field) -> None:
     code = field.code
     result, a, b = (_point(field, first) for first in (AT_RESULT, AT_A, AT_B))
 
-    with code.routine("p256_enter", "Makes a point of the plain x and y at RESULT. A holds R^2."):
-        x, y, zz, zzz = _point(field, Word("entering", 0, RESULT))
-        field.multiply(x, a[0], into=x)
-        field.multiply(y.doubled(), a[0], into=y)
-        field.copy(field.multiply(field.constant(1), a[0], into=zz), into=zzz)
+    with code.routine("p256_enter", "RESULT = the point whose plain x and y are at A."):
+        r_squared = field.at(R_SQUARED)
+        x, y, zz, zzz = _point(field, Word("entered", 0, RESULT))
+        field.multiply(a[0], r_squared, into=x)
+        field.multiply(a[1].doubled(), r_squared, into=y)
+        field.copy(field.multiply(field.at(ONE), r_squared, into=zz), into=zzz)
 
     with code.routine("p256_add", "RESULT = A + B, for finite points of different x.", 300):
         _add(result, a, b)
 
-    with code.routine("p256_double", "RESULT = 2A."):
-        _double(result, a)
+    with code.routine("p256_double", "RESULT = 2A, for a RESULT that is not A."):
+        _double(_point(field, Word("doubled", 0, RESULT)), a)
 
-    with code.routine("p256_project", "RESULT = the last multiple, as curve_add holds points."):
+    with code.routine("p256_project", "VARIABLES = the running sum, as curve_add holds points."):
         x, y, zz, zzz = _point(field, STATE)
         zzz = zzz.doubled()
-        for coordinate, (left, right) in enumerate(((x, zzz), (y, zz), (zz, zzz))):
-            field.multiply(left, right, into=field.at(Word("projected", coordinate, RESULT)))
+        for at, (left, right) in enumerate(((x, zzz), (y, zz), (zz, zzz))):
+            field.multiply(left, right, into=field.at(Word("variables", VARIABLES + at)))
 
 
 def _write_tables(code: Code) -> None:
@@ -123,7 +124,10 @@ def _write_tables(code: Code) -> None:
                 code.do(negated if at == 1 else adding(word, AT_A[at]))
             code.advance(A, plus=POINT_WORDS)
 
-    with code.routine("p256_tabulate", "Fills a table with odd multiples of its entry 16, at A."):
+    doc = "Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A."
+    with code.routine("p256_tabulate", doc):
+        code.call("p256_enter")
+        code.set(A, RESULT)
         code.set(RESULT, plus=STATE.offset)
         code.call("p256_double")
         code.set(B, RESULT)
@@ -178,9 +182,10 @@ def _write_windows(field: Field) -> None:
         rewind()
         with code.loop(ROUNDS):
             code.call("p256_window")
+        code.call("p256_project")
 
     doc = "The same plus the second table's point times the second scalar. The law may fail."
-    with code.routine("p256_multiply_two", doc):
+    with code.routine("p256_multiply_two", doc, 600):
         _pick_by_sign(code, TABLE, 0)
         _start_from_entry(field)
         _pick_by_sign(code, SECOND_TABLE, SECOND_SCALAR)
@@ -190,8 +195,8 @@ def _write_windows(field: Field) -> None:
         code.call("p256_add")
         with code.loop(ROUNDS):
             code.call("p256_window")
-            code.set(B, ENTRY)
-            code.call("p256_add")
+            _add(total, total, _point(field, Word("table", 0, ENTRY)))
+        code.call("p256_project")
 
 
 def _write_comb(field: Field) -> None:
@@ -205,6 +210,7 @@ def _write_comb(field: Field) -> None:
             _pick(code, B, TABLE, SIGNED_SPACING)
             _double(total, total)
             _add(total, total, _entry(field))
+        code.call("p256_project")
 
 
 def _invert(field: Field) -> None:
@@ -221,4 +227,4 @@ def _invert(field: Field) -> None:
     shift_and_multiply(ones32, 32, base, into=power)
     for squarings, factor in ((128, ones32), (32, ones32), (30, ones30), (2, base)):
         shift_and_multiply(power, squarings, factor, into=power)
-    field.copy(power, into=field.at(AT_RESULT))
+    field.multiply(power, field.at(ONE), into=field.at(AT_RESULT))

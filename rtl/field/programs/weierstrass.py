@@ -5,9 +5,10 @@ every pair of points, equal, opposite or infinite, so no input needs a case of i
 """
 
 from wattle.field_asm.code import Code
+from wattle.field_asm.isa import Word
 
 from .fields import Field, FieldMontgomery
-from .layout import AT_A, AT_B, AT_RESULT, CURVE_A, CURVE_B
+from .layout import AT_A, AT_B, AT_RESULT, CURVE_A, CURVE_B, ONE, R_SQUARED, RESULT, A, B
 
 
 def write(code: Code) -> None:
@@ -15,12 +16,21 @@ def write(code: Code) -> None:
     with code.routine("curve_add", "RESULT = A + B on any curve.", 150):
         _add(field)
 
-    doc = "For plain x and b at A, and R^2 at B: RESULT = x^3 + b, and x is tripled."
-    with code.routine("curve_cube", doc):
-        x, b = field.elements(AT_A, 2)
-        entered = x * field.at(AT_B)
-        field.multiply_add(entered * x, entered, b, into=field.at(AT_RESULT))
-        field.add(x.doubled(), x, into=x)
+    x, y, b = field.elements(AT_A, 3)
+    side, r_squared = field.at(Word("side", 0, RESULT)), field.at(R_SQUARED)
+    with code.routine("curve_side_0", "RESULT = x^3 + b, for plain x, y and b at A."):
+        entered = x * r_squared
+        field.multiply_add(entered * x, entered, b, into=side)
+
+    with code.routine("curve_side_minus_3", "RESULT = x^3 - 3x + b, likewise."):
+        code.call("curve_side_0")
+        field.subtract(side, x.tripled(), into=side)
+
+    with code.routine("curve_defect", "After either: OUTPUT is zero if y^2 = RESULT."):
+        field.multiply_add(y * r_squared, y, side, into=side, minus=True)
+        code.set(A, RESULT)
+        code.set(B, plus=ONE.offset)
+        code.call("give_product")
 
 
 def _add(field: Field) -> None:

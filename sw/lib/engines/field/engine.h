@@ -47,7 +47,7 @@ wt_status wt_field_engine_rsa_private(uint8_t *out, wt_number n, const wt_rsa_pr
                                       wt_number data);
 
 /* Short Weierstrass curves. Coordinates and scalars are eight little-endian words, zero-extended.
- * Points are affine with coordinates below p and, but for check and decompress, on the curve. */
+ * Points are affine with coordinates below p and, unless an operation checks it, on the curve. */
 
 /* Public. WT_ERR_POINT unless the point satisfies the curve's equation. */
 wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point);
@@ -55,16 +55,18 @@ wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *poi
 /* Public. Sets point->y to the root whose low bit is `odd`; WT_ERR_POINT if x has none. */
 wt_status wt_field_engine_ec_decompress(wt_ec_point *point, const wt_curve *curve, uint32_t odd);
 
-/* k * point and k * G. Need 1 <= k < n, so the result is never infinity. */
+/* k * point and k * G. Need 1 <= k < n, so the result is never infinity. The first checks its
+ * point as above. */
 wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
                                  const wt_ec_point *point);
 wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
                                       const wt_ec_scalar *k);
 
-/* Public. u * G + v * point for 0 <= u < n and 1 <= v < n; WT_ERR_POINT if that is infinity. */
-wt_status wt_field_engine_ec_double_mul(wt_ec_point *out, const wt_curve *curve,
-                                        const wt_ec_scalar *u, const wt_ec_scalar *v,
-                                        const wt_ec_point *point);
+/* Public. Checks the point as above, then returns WT_ERR_SIGNATURE unless u * G + v * point is
+ * finite and its x is among the `count` of `xs`. Needs u < n, 1 <= v < n, and each x below p. */
+wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,
+                                    const wt_ec_scalar *v, const wt_ec_point *point,
+                                    const uint32_t (*xs)[WT_EC_WORDS], size_t count);
 
 /* Public. a + b, also for a = b; WT_ERR_POINT for a = -b. */
 wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,

@@ -21,7 +21,9 @@
 #define WT_FIELD_AT_CURVE_B 3u
 #define WT_FIELD_AT_MODULUS 16u
 #define WT_FIELD_AT_ROW 112u
-#define WT_FIELD_AT_VARIABLES 144u
+#define WT_FIELD_AT_R_SQUARED 144u
+#define WT_FIELD_AT_ONE 160u
+#define WT_FIELD_AT_VARIABLES 176u
 #define WT_FIELD_AT_TABLE 256u
 
 /* Zeroes the pipeline's registers. */
@@ -66,112 +68,127 @@
 /* RESULT = A * B / R in one word. */
 #define WT_FIELD_DO_MULTIPLY_1 88u
 
+/* Readies a MODULUS of one word, whose R^2 is in INPUT. */
+#define WT_FIELD_DO_PREPARE_1 97u
+
+/* OUTPUT = A * B / R in one word, fully reduced. */
+#define WT_FIELD_DO_GIVE_PRODUCT 102u
+
 /* RESULT = A to the low 2 * ROUNDS scalar bits. B holds R mod MODULUS. */
-#define WT_FIELD_DO_POWER_1 97u
+#define WT_FIELD_DO_POWER_1 110u
 
 /* RESULT = A * B / R in 2 words. */
-#define WT_FIELD_DO_MULTIPLY_2 166u
+#define WT_FIELD_DO_MULTIPLY_2 179u
 
 /* RESULT = A * B / R in 3 words. */
-#define WT_FIELD_DO_MULTIPLY_3 187u
+#define WT_FIELD_DO_MULTIPLY_3 200u
 
 /* RESULT = A * B / R in 4 words. */
-#define WT_FIELD_DO_MULTIPLY_4 229u
+#define WT_FIELD_DO_MULTIPLY_4 242u
 
 /* RESULT = A * B / R in 6 words. */
-#define WT_FIELD_DO_MULTIPLY_6 300u
+#define WT_FIELD_DO_MULTIPLY_6 313u
 
 /* RESULT = A * B / R in 8 words. */
-#define WT_FIELD_DO_MULTIPLY_8 343u
+#define WT_FIELD_DO_MULTIPLY_8 356u
 
 /* RESULT = A * B / R in 12 words. */
-#define WT_FIELD_DO_MULTIPLY_12 398u
+#define WT_FIELD_DO_MULTIPLY_12 411u
 
 /* RESULT = A * B / R in 16 words. */
-#define WT_FIELD_DO_MULTIPLY_16 477u
+#define WT_FIELD_DO_MULTIPLY_16 490u
 
 /* RESULT = A * A / R in 4 words. */
-#define WT_FIELD_DO_SQUARE_4 580u
+#define WT_FIELD_DO_SQUARE_4 593u
 
 /* RESULT = A * A / R in 8 words. */
-#define WT_FIELD_DO_SQUARE_8 644u
+#define WT_FIELD_DO_SQUARE_8 660u
+
+/* The same as windows, for residues of four words and digits of five bits. */
+#define WT_FIELD_DO_WINDOWS_4 889u
 
 /* Extends TABLE's entries 0 and 1 by ROUNDS further powers. */
-#define WT_FIELD_DO_TABULATE 868u
+#define WT_FIELD_DO_TABULATE 964u
 
 /* Squares RESULT, which must equal A and B, ROUNDS times. */
-#define WT_FIELD_DO_SQUARE_TIMES 878u
+#define WT_FIELD_DO_SQUARE_TIMES 974u
 
 /* Works ROUNDS digits of WINDOW bits, from BIT down, into RESULT, which must equal A. */
-#define WT_FIELD_DO_WINDOWS 885u
+#define WT_FIELD_DO_WINDOWS 981u
 
 /* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
-#define WT_FIELD_DO_COMB 901u
+#define WT_FIELD_DO_COMB 997u
 
 /* MODULUS = 2^255 - 19, of one word. */
-#define WT_FIELD_DO_PREPARE_25519 925u
+#define WT_FIELD_DO_PREPARE_25519 1021u
 
 /* Part of the inversion and of the square root. */
-#define WT_FIELD_DO_POWER_25519 937u
+#define WT_FIELD_DO_POWER_25519 1033u
 
 /* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
-#define WT_FIELD_DO_X25519 1008u
+#define WT_FIELD_DO_X25519 1104u
 
 /* RESULT = A * B modulo 2^255 - 19. */
-#define WT_FIELD_DO_MULTIPLY_25519 1068u
+#define WT_FIELD_DO_MULTIPLY_25519 1164u
 
 /* RESULT = A + B. CURVE_B holds 2d. */
-#define WT_FIELD_DO_EDWARDS_ADD 1071u
+#define WT_FIELD_DO_EDWARDS_ADD 1167u
 
 /* RESULT = 2A. */
-#define WT_FIELD_DO_EDWARDS_DOUBLE 1098u
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1194u
 
 /* RESULT = the x and y of A. */
-#define WT_FIELD_DO_EDWARDS_AFFINE 1120u
+#define WT_FIELD_DO_EDWARDS_AFFINE 1216u
 
 /* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
-#define WT_FIELD_DO_EDWARDS_ROOT 1135u
+#define WT_FIELD_DO_EDWARDS_ROOT 1231u
 
 /* RESULT = A + B on any curve. */
-#define WT_FIELD_DO_CURVE_ADD 1168u
+#define WT_FIELD_DO_CURVE_ADD 1264u
 
-/* For plain x and b at A, and R^2 at B: RESULT = x^3 + b, and x is tripled. */
-#define WT_FIELD_DO_CURVE_CUBE 1320u
+/* RESULT = x^3 + b, for plain x, y and b at A. */
+#define WT_FIELD_DO_CURVE_SIDE_0 1416u
 
-/* Makes a point of the plain x and y at RESULT. A holds R^2. */
-#define WT_FIELD_DO_P256_ENTER 1348u
+/* RESULT = x^3 - 3x + b, likewise. */
+#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1442u
+
+/* After either: OUTPUT is zero if y^2 = RESULT. */
+#define WT_FIELD_DO_CURVE_DEFECT 1448u
+
+/* RESULT = the point whose plain x and y are at A. */
+#define WT_FIELD_DO_P256_ENTER 1468u
 
 /* RESULT = A + B, for finite points of different x. */
-#define WT_FIELD_DO_P256_ADD 1357u
+#define WT_FIELD_DO_P256_ADD 1476u
 
-/* RESULT = 2A. */
-#define WT_FIELD_DO_P256_DOUBLE 1386u
+/* RESULT = 2A, for a RESULT that is not A. */
+#define WT_FIELD_DO_P256_DOUBLE 1505u
 
-/* RESULT = the last multiple, as curve_add holds points. */
-#define WT_FIELD_DO_P256_PROJECT 1413u
+/* VARIABLES = the running sum, as curve_add holds points. */
+#define WT_FIELD_DO_P256_PROJECT 1530u
 
 /* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
-#define WT_FIELD_DO_P256_EXTEND 1420u
+#define WT_FIELD_DO_P256_EXTEND 1537u
 
 /* Fills a table's lower half from its entry 16, at A, on. */
-#define WT_FIELD_DO_P256_MIRROR 1427u
+#define WT_FIELD_DO_P256_MIRROR 1544u
 
-/* Fills a table with odd multiples of its entry 16, at A. */
-#define WT_FIELD_DO_P256_TABULATE 1438u
+/* Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A. */
+#define WT_FIELD_DO_P256_TABULATE 1555u
 
 /* One digit of p256_multiply; picks the second's too. */
-#define WT_FIELD_DO_P256_WINDOW 1448u
+#define WT_FIELD_DO_P256_WINDOW 1568u
 
 /* Multiplies TABLE's point by the scalar. */
-#define WT_FIELD_DO_P256_MULTIPLY 1613u
+#define WT_FIELD_DO_P256_MULTIPLY 1719u
 
 /* The same plus the second table's point times the second scalar. The law may fail. */
-#define WT_FIELD_DO_P256_MULTIPLY_TWO 1628u
+#define WT_FIELD_DO_P256_MULTIPLY_TWO 1736u
 
 /* Multiplies the generator, given its comb in TABLE. */
-#define WT_FIELD_DO_P256_COMB 1648u
+#define WT_FIELD_DO_P256_COMB 1786u
 
-/* RESULT = 1 / A modulo P-256's prime, or zero for zero. */
-#define WT_FIELD_DO_P256_INVERT 1728u
+/* RESULT = the plain inverse of A, or zero for zero. */
+#define WT_FIELD_DO_P256_INVERT 1867u
 
 #endif

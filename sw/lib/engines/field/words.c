@@ -5,13 +5,16 @@
 
 void wt_words_from_be(uint32_t *words, size_t count, const uint8_t *bytes, size_t len) {
     const uint32_t *end = words + count;
+#pragma GCC unroll 1
     for (; len >= 4; len -= 4) {
         *words++ = wt_load32_be(bytes + len - 4);
     }
     uint32_t top = 0;
+#pragma GCC unroll 1
     for (size_t i = 0; i < len; i++) {
         top = top << 8 | bytes[i];
     }
+#pragma GCC unroll 1
     while (words != end) {
         *words++ = top;
         top = 0;
@@ -61,6 +64,12 @@ uint32_t wt_words_less(const uint32_t *a, const uint32_t *b, size_t count) {
         borrow = (uint32_t)(((uint64_t)a[i] - b[i] - borrow) >> 63);
     }
     return borrow;
+}
+
+bool wt_words_less_public(const uint32_t *a, const uint32_t *b, size_t count) {
+    while (--count != 0 && a[count] == b[count]) {
+    }
+    return a[count] < b[count];
 }
 
 uint32_t wt_words_add(uint32_t *a, const uint32_t *b, uint32_t mask, size_t count) {

@@ -1,6 +1,9 @@
-/* Conversions and comparisons of little-endian word arrays. Time depends on lengths only. */
+/* Conversions and comparisons of little-endian word arrays. Time depends on lengths only,
+ * unless stated. */
 #ifndef WATTLE_ENGINES_FIELD_WORDS_H
 #define WATTLE_ENGINES_FIELD_WORDS_H
+
+#include <stdbool.h>
 
 #include "wattle/field.h"
 
@@ -23,6 +26,9 @@ void wt_words_to_le(uint8_t bytes[32], const uint32_t words[8]);
 uint32_t wt_words_are_zero(const uint32_t *a, size_t count);
 uint32_t wt_words_equal(const uint32_t *a, const uint32_t *b, size_t count);
 uint32_t wt_words_less(const uint32_t *a, const uint32_t *b, size_t count);
+
+/* Stops at the first difference, so its time reveals where that is. Needs count >= 1. */
+bool wt_words_less_public(const uint32_t *a, const uint32_t *b, size_t count);
 
 /* a += b & mask and a -= b & mask; they return the carry and the borrow. */
 uint32_t wt_words_add(uint32_t *a, const uint32_t *b, uint32_t mask, size_t count);

@@ -2,6 +2,7 @@
 
 #include "engines/field/engine.h"
 #include "engines/field/words.h"
+#include "schemes/weierstrass/point.h"
 #include "wattle/memory.h"
 
 wt_status wt_ecdh_keygen(uint8_t *secret, uint8_t *public_key, const wt_curve *curve,
@@ -29,7 +30,7 @@ wt_status wt_ecdh_agree(uint8_t *shared, const wt_curve *curve, const uint8_t *s
     } secrets;
     wt_status status = wt_ec_scalar_decode(&secrets.k, curve, secret, secret_len);
     if (status == WT_OK) {
-        status = wt_ec_point_decode(&secrets.point, curve, peer, peer_len);
+        status = wt_ec_point_parse(&secrets.point, curve, peer, peer_len);
     }
     if (status == WT_OK) {
         status = wt_field_engine_ec_mul(&secrets.point, curve, &secrets.k, &secrets.point);

@@ -2,6 +2,7 @@
 
 #include "engines/field/engine.h"
 #include "engines/field/words.h"
+#include "schemes/weierstrass/point.h"
 #include "schemes/weierstrass/scalar.h"
 #include "support/bytes.h"
 #include "wattle/ecdh.h"
@@ -121,34 +122,54 @@ wt_status wt_ecdsa_sign(uint8_t *signature, const wt_curve *curve, const uint8_t
     return wt_ecdsa_sign_digest(signature, curve, secret, secret_len, digest);
 }
 
+/* Reads r or s; returns whether it is from 1 to n - 1. */
+static bool read_half(wt_ec_scalar *half, const wt_ec_order *order, const uint8_t *bytes) {
+    static const wt_ec_scalar zero;
+    wt_words_from_be(half->words, WT_EC_WORDS, bytes, order->bytes);
+    return wt_words_less_public(zero.words, half->words, WT_EC_WORDS) &&
+           wt_words_less_public(half->words, order->n.words, WT_EC_WORDS);
+}
+
+/* The coordinates that are r modulo n: r and r + n, where they are below p. Returns how many. */
+static size_t coordinates_for(uint32_t xs[2][WT_EC_WORDS], const wt_curve *curve,
+                              const wt_ec_scalar *r) {
+    if (!wt_words_less_public(r->words, curve->p, WT_EC_WORDS)) {
+        return 0;
+    }
+    uint32_t carry = 0;
+#pragma GCC unroll 1
+    for (size_t at = 0; at < WT_EC_WORDS; at++) {
+        uint64_t sum = (uint64_t)r->words[at] + curve->order.n.words[at] + carry;
+        xs[0][at] = r->words[at];
+        xs[1][at] = (uint32_t)sum;
+        carry = (uint32_t)(sum >> 32);
+    }
+    return carry == 0 && wt_words_less_public(xs[1], curve->p, WT_EC_WORDS) ? 2 : 1;
+}
+
 /* SEC 1, 4.1.4. */
 wt_status wt_ecdsa_verify_digest(const wt_curve *curve, const uint8_t *public_key,
                                  size_t public_len, const uint8_t *digest, size_t digest_len,
                                  const uint8_t *signature, size_t signature_len) {
     const wt_ec_order *order = &curve->order;
     wt_ec_point point;
-    wt_status status = wt_ec_point_decode(&point, curve, public_key, public_len);
+    wt_status status = wt_ec_point_parse(&point, curve, public_key, public_len);
     if (status != WT_OK) {
         return status;
     }
-    size_t width = order->bytes;
-    wt_ec_scalar r, s;
-    if (signature_len != 2 * width || wt_ec_scalar_decode(&r, curve, signature, width) != WT_OK ||
-        wt_ec_scalar_decode(&s, curve, signature + width, width) != WT_OK) {
+    wt_ec_scalar factors[2], s; /* the digest and r, then both divided by s */
+    if (signature_len != 2u * order->bytes || !read_half(&factors[1], order, signature) ||
+        !read_half(&s, order, signature + order->bytes)) {
         return WT_ERR_SIGNATURE;
     }
-    wt_ec_scalar factors[2];
+    uint32_t xs[2][WT_EC_WORDS];
+    size_t count = coordinates_for(xs, curve, &factors[1]);
     wt_ec_scalar_from_bits(&factors[0], order, digest, digest_len);
-    factors[1] = r;
     status = wt_field_engine_scalar_divide(factors, 2, order, &s);
-    if (status == WT_OK) {
-        status = wt_field_engine_ec_double_mul(&point, curve, &factors[0], &factors[1], &point);
-    }
     if (status != WT_OK) {
-        return status == WT_ERR_POINT ? WT_ERR_SIGNATURE : status;
+        return status;
     }
-    reduce_once(point.x, order);
-    return wt_words_equal(point.x, r.words, WT_EC_WORDS) ? WT_OK : WT_ERR_SIGNATURE;
+    return wt_field_engine_ec_verify(curve, &factors[0], &factors[1], &point, xs, count);
 }
 
 wt_status wt_ecdsa_verify(const wt_curve *curve, const uint8_t *public_key, size_t public_len,

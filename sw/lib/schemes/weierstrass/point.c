@@ -1,3 +1,5 @@
+#include "schemes/weierstrass/point.h"
+
 #include "engines/field/engine.h"
 #include "engines/field/words.h"
 #include "schemes/weierstrass/scalar.h"
@@ -7,17 +9,17 @@ enum { PREFIX_EVEN_Y = 2, PREFIX_ODD_Y = 3, PREFIX_UNCOMPRESSED = 4 };
 static bool read_coordinate(uint32_t out[WT_EC_WORDS], const wt_curve *curve,
                             const uint8_t *bytes) {
     wt_words_from_be(out, WT_EC_WORDS, bytes, curve->field_bytes);
-    return wt_words_less(out, curve->p, WT_EC_WORDS);
+    return wt_words_less_public(out, curve->p, WT_EC_WORDS);
 }
 
-/* SEC 1, 2.3.4 and 3.2.2.1. The cofactor is 1, so a point on the curve is in the group. */
-wt_status wt_ec_point_decode(wt_ec_point *point, const wt_curve *curve, const uint8_t *bytes,
-                             size_t len) {
+/* SEC 1, 2.3.4. */
+wt_status wt_ec_point_parse(wt_ec_point *point, const wt_curve *curve, const uint8_t *bytes,
+                            size_t len) {
     size_t width = curve->field_bytes;
     if (len == 1 + 2 * width && bytes[0] == PREFIX_UNCOMPRESSED) {
         if (read_coordinate(point->x, curve, bytes + 1) &&
             read_coordinate(point->y, curve, bytes + 1 + width)) {
-            return wt_field_engine_ec_check(curve, point);
+            return WT_OK;
         }
     } else if (len == 1 + width && (bytes[0] == PREFIX_EVEN_Y || bytes[0] == PREFIX_ODD_Y)) {
         if (read_coordinate(point->x, curve, bytes + 1)) {
@@ -25,6 +27,16 @@ wt_status wt_ec_point_decode(wt_ec_point *point, const wt_curve *curve, const ui
         }
     }
     return WT_ERR_POINT;
+}
+
+/* SEC 1, 3.2.2.1. The cofactor is 1, so a point on the curve is in the group. */
+wt_status wt_ec_point_decode(wt_ec_point *point, const wt_curve *curve, const uint8_t *bytes,
+                             size_t len) {
+    wt_status status = wt_ec_point_parse(point, curve, bytes, len);
+    if (status == WT_OK && bytes[0] == PREFIX_UNCOMPRESSED) {
+        status = wt_field_engine_ec_check(curve, point);
+    }
+    return status;
 }
 
 void wt_ec_point_encode(uint8_t *bytes, const wt_curve *curve, const wt_ec_point *point) {

@@ -25,6 +25,7 @@ void wt_field_multiply(wt_field_unit *unit, uint32_t result, uint32_t a, uint32_
 
 static void choose_size(wt_field_unit *unit, size_t len) {
     size_t at = 0;
+#pragma GCC unroll 1
     while (sizes[at].words * WT_FIELD_WORD_BYTES < len + SPARE_BYTES) {
         at++;
     }
@@ -40,7 +41,7 @@ static uint32_t reciprocal(uint32_t top) {
     uint32_t divisor = top >> 1;
     uint32_t remainder = (1u << 23) - 1;
     uint32_t quotient = 0;
-#pragma GCC unroll 2
+#pragma GCC unroll 1
     for (uint32_t bit = 0; bit < 32; bit++) {
         remainder = 2 * remainder - divisor;
         uint32_t short_by = wt_ct_barrier((uint32_t)((int32_t)remainder >> 31));
@@ -66,6 +67,7 @@ static void input_shifted(uint32_t factor, int32_t shift) {
  * 2^17 R / M, Q M - 2^17 R is below R / 32, so it is the low words of Q M read as a signed number. */
 static void estimate_radix(wt_field_unit *unit, uint32_t result, wt_number modulus) {
     uint32_t top = 0;
+#pragma GCC unroll 1
     for (size_t at = 0; at < 4; at++) {
         top = top << 8 | (at < modulus.len ? modulus.bytes[at] : 0u);
     }
@@ -112,9 +114,7 @@ void wt_field_use(wt_field_unit *unit, wt_number modulus) {
 
 void wt_field_use_256(wt_field_unit *unit, const uint32_t modulus[WT_EC_WORDS],
                       const uint32_t r_squared[WT_EC_WORDS]) {
-    WT_FIELD_SET(WORDS, 1);
     wt_field_put_256(unit, WT_FIELD_AT_MODULUS, modulus);
-    wt_field_put_256(unit, WT_FIELD_R_SQUARED, r_squared);
-    wt_field_run(unit, WT_FIELD_DO_PREPARE, 0, 0, 0);
-    wt_field_run(unit, WT_FIELD_DO_ONE, WT_FIELD_ONE, 0, 0);
+    wt_field_write_256(WT_FIELD_INPUT, r_squared);
+    wt_field_run(unit, WT_FIELD_DO_PREPARE_1, 0, 0, 0);
 }

@@ -3,6 +3,8 @@
 #include "engines/field/driver/combs.h"
 #include "support/ct.h"
 
+enum { PLAIN = WT_FIELD_X, STEP = PLAIN + 2 };
+
 #define POINT_WORDS 4u
 #define ENTRIES 32u
 #define MIDDLE (WT_FIELD_AT_TABLE + ENTRIES / 2 * POINT_WORDS) /* the first positive entry */
@@ -12,7 +14,7 @@
 
 /* Writes whichever of k and k - n is odd, plus 2^260. Its bits from 1 up, read as +1 and -1, then
  * add up to that odd number. */
-static void put_signed(uint32_t offset, const wt_ec_scalar *k) {
+static __attribute__((noinline)) void put_signed(uint32_t offset, const wt_ec_scalar *k) {
     uint32_t odd = wt_ct_barrier(k->words[0] & 1);
     uint32_t even_mask = wt_ct_barrier(odd - 1);
     uint32_t borrow = 0;
@@ -25,47 +27,40 @@ static void put_signed(uint32_t offset, const wt_ec_scalar *k) {
     wt_field_write(offset + 4 * WT_EC_WORDS, NEGATIVE_TOP + odd);
 }
 
-static void put_point(wt_field_unit *unit, uint32_t place, const wt_ec_point *point) {
-    wt_field_put_256(unit, place, point->x);
-    wt_field_put_256(unit, place + 1, point->y);
-    wt_field_run(unit, WT_FIELD_DO_P256_ENTER, place, WT_FIELD_R_SQUARED, 0);
+/* Runs a routine on a plain point. */
+static __attribute__((noinline)) void run_on(wt_field_unit *unit, uint32_t routine, uint32_t result,
+                                             const wt_ec_point *point) {
+    wt_field_put_256(unit, PLAIN, point->x);
+    wt_field_put_256(unit, PLAIN + 1, point->y);
+    wt_field_run(unit, routine, result, PLAIN, 0);
 }
 
-static void put_term(wt_field_unit *unit, uint32_t middle, const wt_ec_point *point,
-                     uint32_t offset, const wt_ec_scalar *k) {
-    put_signed(offset, k);
-    put_point(unit, middle, point);
-    wt_field_run(unit, WT_FIELD_DO_P256_TABULATE, 0, middle, 0);
-}
-
-static void multiply(wt_field_unit *unit, uint32_t routine, uint32_t result) {
-    wt_field_run_long(unit, routine, 0, 0, 0);
-    wt_field_run(unit, WT_FIELD_DO_P256_PROJECT, result, 0, 0);
-}
-
-void wt_field_p256_mul(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *k,
-                       const wt_ec_point *point) {
-    put_term(unit, MIDDLE, point, WT_FIELD_SCALAR, k);
-    multiply(unit, WT_FIELD_DO_P256_MULTIPLY, result);
+void wt_field_p256_mul(wt_field_unit *unit, const wt_ec_scalar *k, uint32_t point) {
+    put_signed(WT_FIELD_SCALAR, k);
+    wt_field_run(unit, WT_FIELD_DO_P256_TABULATE, MIDDLE, point, 0);
+    wt_field_run_long(unit, WT_FIELD_DO_P256_MULTIPLY, 0, 0, 0);
 }
 
 /* A sum could meet its entry e only in the last round, for k = 2e modulo n. No such k ends with
  * that entry. */
-void wt_field_p256_mul_base(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *k) {
-    put_point(unit, MIDDLE, &wt_field_p256_comb[WT_FIELD_P256_STEPS]);
+void wt_field_p256_mul_base(wt_field_unit *unit, const wt_ec_scalar *k) {
+    run_on(unit, WT_FIELD_DO_P256_ENTER, MIDDLE, &wt_field_p256_comb[WT_FIELD_P256_STEPS]);
+#pragma GCC unroll 1
     for (uint32_t step = 0; step < WT_FIELD_P256_STEPS; step++) {
-        put_point(unit, result, &wt_field_p256_comb[step]);
+        run_on(unit, WT_FIELD_DO_P256_ENTER, STEP, &wt_field_p256_comb[step]);
         WT_FIELD_SET(ROUNDS, 1u << step);
-        wt_field_run(unit, WT_FIELD_DO_P256_EXTEND, MIDDLE + (POINT_WORDS << step), MIDDLE, result);
+        wt_field_run(unit, WT_FIELD_DO_P256_EXTEND, MIDDLE + (POINT_WORDS << step), MIDDLE, STEP);
     }
     wt_field_run(unit, WT_FIELD_DO_P256_MIRROR, 0, MIDDLE, 0);
     put_signed(WT_FIELD_SCALAR, k);
-    multiply(unit, WT_FIELD_DO_P256_COMB, result);
+    wt_field_run_long(unit, WT_FIELD_DO_P256_COMB, 0, 0, 0);
 }
 
-void wt_field_p256_double_mul(wt_field_unit *unit, uint32_t result, const wt_ec_scalar *u,
-                              const wt_ec_scalar *v, const wt_ec_point *point) {
-    put_term(unit, MIDDLE, point, WT_FIELD_SCALAR, v);
-    put_term(unit, SECOND_MIDDLE, &wt_p256.generator, WT_FIELD_SCALAR + SCALAR_BYTES, u);
-    multiply(unit, WT_FIELD_DO_P256_MULTIPLY_TWO, result);
+void wt_field_p256_double_mul(wt_field_unit *unit, const wt_ec_scalar *u, const wt_ec_scalar *v,
+                              uint32_t point) {
+    put_signed(WT_FIELD_SCALAR, v);
+    put_signed(WT_FIELD_SCALAR + SCALAR_BYTES, u);
+    wt_field_run(unit, WT_FIELD_DO_P256_TABULATE, MIDDLE, point, 0);
+    run_on(unit, WT_FIELD_DO_P256_TABULATE, SECOND_MIDDLE, &wt_p256.generator);
+    wt_field_run_long(unit, WT_FIELD_DO_P256_MULTIPLY_TWO, 0, 0, 0);
 }

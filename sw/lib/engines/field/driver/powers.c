@@ -19,7 +19,8 @@ void wt_field_windows(wt_field_unit *unit, const wt_field_group *group, uint32_t
     WT_FIELD_SET(ROUNDS, rounds);
     WT_FIELD_SET(WINDOW, window);
     WT_FIELD_SET(BIT, rounds * window - 1);
-    wt_field_run_long(unit, WT_FIELD_DO_WINDOWS, result, result, 0);
+    bool is_special = group->multiply == WT_FIELD_DO_MULTIPLY_4 && window == 5;
+    wt_field_run_long(unit, is_special ? WT_FIELD_DO_WINDOWS_4 : WT_FIELD_DO_WINDOWS, result, result, 0);
 }
 
 void wt_field_comb(wt_field_unit *unit, const wt_field_group *group, uint32_t result,
@@ -50,6 +51,7 @@ void wt_field_invert_256(wt_field_unit *unit, uint32_t result, uint32_t a,
                          const uint32_t modulus[WT_EC_WORDS], uint32_t bits) {
     uint32_t exponent[WT_EC_WORDS];
     uint32_t borrow = 2;
+#pragma GCC unroll 1
     for (size_t at = 0; at < WT_EC_WORDS; at++) {
         exponent[at] = modulus[at] - borrow;
         borrow = modulus[at] < borrow;

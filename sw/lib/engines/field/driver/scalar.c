@@ -21,8 +21,7 @@ wt_status wt_field_engine_scalar_mul_add(wt_ec_scalar *out, const wt_ec_order *o
     wt_field_add(&unit, A, A, C);
     /* The round trip reduces a sum that may be far above a short order. */
     wt_field_enter(&unit, A, A);
-    wt_field_leave(&unit, A, A);
-    wt_field_get_256(&unit, out->words, A);
+    wt_field_get_product(&unit, out->words, A, WT_FIELD_ONE);
     return wt_field_close(&unit);
 }
 
@@ -35,8 +34,7 @@ wt_status wt_field_engine_scalar_divide(wt_ec_scalar *values, size_t count,
     wt_field_invert_256(&unit, B, A, order->n.words, order->bits);
     for (size_t at = 0; at < count; at++) {
         wt_field_put_256(&unit, A, values[at].words);
-        wt_field_multiply(&unit, A, A, B);
-        wt_field_get_256(&unit, values[at].words, A);
+        wt_field_get_product(&unit, values[at].words, A, B);
     }
     return wt_field_close(&unit);
 }

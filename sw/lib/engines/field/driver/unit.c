@@ -5,8 +5,9 @@
 #define MAX_CYCLES 30000000u
 #define SLICES 8u /* whole 32-bit registers in a word; half of a ninth follows */
 
-static void command(wt_field_unit *unit, uint32_t routine) {
-    if (unit->status == WT_OK) {
+/* Every call begins with empty caches, so shared code beats inlined code, and loops beat unrolling. */
+static __attribute__((noinline)) void command(wt_field_unit *unit, uint32_t routine) {
+    if (__builtin_expect(unit->status == WT_OK, 1)) {
         wt_field_write(WT_CORE_COMMAND, routine);
         unit->status = wt_core_poll(WT_FIELD_BASE);
     }
@@ -45,57 +46,62 @@ void wt_field_copy(wt_field_unit *unit, uint32_t to, uint32_t from, uint32_t wor
     wt_field_run(unit, WT_FIELD_DO_COPY, to, from, 0);
 }
 
-/* Removes up to `count` low bytes from a number and returns their value. */
-static uint32_t take_bytes(wt_number *number, uint32_t count) {
-    uint32_t value = 0;
-    for (uint32_t at = 0; at < count && number->len != 0; at++) {
-        value |= (uint32_t)number->bytes[--number->len] << 8 * at;
+/* Writes the `len` bytes before `end` to the registers from `offset` on, lowest first, and zeros
+ * above them up to `stop`. */
+static __attribute__((noinline)) void write_bytes(uint32_t offset, uint32_t stop,
+                                                  const uint8_t *end, size_t len) {
+    volatile uint32_t *to = (volatile uint32_t *)(WT_FIELD_BASE + offset);
+    const uint8_t *first = end - len;
+#pragma GCC unroll 1
+    for (const uint8_t *pairs_end = first + len % 8; end != pairs_end; to += 2) {
+        end -= 8;
+        uint32_t low = wt_load32_be(end + 4), high = wt_load32_be(end);
+        to[0] = low;
+        to[1] = high;
     }
-    return value;
-}
-
-WT_INLINE uint32_t take_32(wt_number *number) {
-    if (number->len < 4) {
-        return take_bytes(number, 4);
+    uint64_t rest = 0;
+#pragma GCC unroll 1
+    while (first != end) {
+        rest = rest << 8 | *first++;
     }
-    number->len -= 4;
-    return wt_load32_be(number->bytes + number->len);
+#pragma GCC unroll 1
+    for (; to != (volatile uint32_t *)(WT_FIELD_BASE + stop); rest >>= 32) {
+        *to++ = (uint32_t)rest;
+    }
 }
 
 void wt_field_put(wt_field_unit *unit, uint32_t place, uint32_t words, wt_number number) {
     WT_FIELD_SET(RESULT, place);
-    for (uint32_t word = 0; word < words; word++) {
-#pragma GCC unroll 1
-        for (uint32_t slice = 0; slice < SLICES; slice++) {
-            wt_field_write(WT_FIELD_INPUT + 4 * slice, take_32(&number));
-        }
-        wt_field_write(WT_FIELD_INPUT + 4 * SLICES, take_bytes(&number, 2));
-        command(unit, word == 0 ? WT_FIELD_DO_TAKE : WT_FIELD_DO_TAKE_NEXT);
+    for (uint32_t routine = WT_FIELD_DO_TAKE; words-- != 0; routine = WT_FIELD_DO_TAKE_NEXT) {
+        size_t len = number.len < WT_FIELD_WORD_BYTES ? number.len : WT_FIELD_WORD_BYTES;
+        write_bytes(WT_FIELD_INPUT, WT_FIELD_INPUT + 4 * (SLICES + 1), number.bytes + number.len, len);
+        number.len -= len;
+        command(unit, routine);
     }
 }
 
-static void write_256(uint32_t offset, const uint32_t value[WT_EC_WORDS]) {
+void wt_field_put_exponent(wt_number exponent) {
+    uint32_t stop = WT_FIELD_SCALAR + ((uint32_t)exponent.len + 7) / 4 * 4;
+    write_bytes(WT_FIELD_SCALAR, stop, exponent.bytes + exponent.len, exponent.len);
+}
+
+__attribute__((noinline)) void wt_field_write_256(uint32_t offset,
+                                                  const uint32_t value[WT_EC_WORDS]) {
+    uint32_t words[SLICES]; /* loaded first, since a store must wait for the load before it */
     for (uint32_t slice = 0; slice < SLICES; slice++) {
-        wt_field_write(offset + 4 * slice, value[slice]);
+        words[slice] = value[slice];
+    }
+    for (uint32_t slice = 0; slice < SLICES; slice++) {
+        wt_field_write(offset + 4 * slice, words[slice]);
     }
     wt_field_write(offset + 4 * SLICES, 0);
 }
 
 void wt_field_put_256(wt_field_unit *unit, uint32_t place, const uint32_t value[WT_EC_WORDS]) {
-    write_256(WT_FIELD_INPUT, value);
     WT_FIELD_SET(RESULT, place);
+    wt_field_write_256(WT_FIELD_INPUT, value);
     command(unit, WT_FIELD_DO_TAKE);
 }
-
-void wt_field_put_exponent(wt_number exponent) {
-    uint32_t offset = WT_FIELD_SCALAR;
-    for (; exponent.len != 0; offset += 4) {
-        wt_field_write(offset, take_32(&exponent));
-    }
-    wt_field_write(offset, 0);
-}
-
-void wt_field_put_scalar(const uint32_t scalar[WT_EC_WORDS]) { write_256(WT_FIELD_SCALAR, scalar); }
 
 WT_INLINE uint32_t read_slice(uint32_t slice) {
     return wt_core_read(WT_FIELD_BASE, WT_FIELD_OUTPUT + 4 * slice);
@@ -128,24 +134,41 @@ void wt_field_get_plain(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t 
     give_bytes(unit, out, len);
 }
 
-void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t place) {
-    wt_field_run(unit, WT_FIELD_DO_REDUCE, 0, place, 0);
-    command(unit, WT_FIELD_DO_GIVE);
+static void read_256(uint32_t out[WT_EC_WORDS]) {
+#pragma GCC unroll 2
     for (uint32_t slice = 0; slice < SLICES; slice++) {
         out[slice] = read_slice(slice);
     }
 }
 
-bool wt_field_is_zero(wt_field_unit *unit, uint32_t place) {
+void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t place) {
+    wt_field_run(unit, WT_FIELD_DO_REDUCE, 0, place, 0);
+    command(unit, WT_FIELD_DO_GIVE);
+    read_256(out);
+}
+
+void wt_field_get_product(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t a, uint32_t b) {
+    wt_field_run(unit, WT_FIELD_DO_GIVE_PRODUCT, 0, a, b);
+    read_256(out);
+}
+
+bool wt_field_output_is_zero(void) {
     uint32_t bits = 0;
+#pragma GCC unroll 3
+    for (uint32_t slice = 0; slice <= SLICES; slice++) {
+        bits |= read_slice(slice);
+    }
+    return bits == 0;
+}
+
+bool wt_field_is_zero(wt_field_unit *unit, uint32_t place) {
+    bool zero = true;
     wt_field_run(unit, WT_FIELD_DO_REDUCE, 0, place, 0);
     for (uint32_t word = 0; word < unit->words; word++) {
         command(unit, WT_FIELD_DO_GIVE);
-        for (uint32_t slice = 0; slice <= SLICES; slice++) {
-            bits |= read_slice(slice);
-        }
+        zero &= wt_field_output_is_zero();
     }
-    return bits == 0;
+    return zero;
 }
 
 void wt_field_fail(wt_field_unit *unit, wt_status status) {

@@ -17,9 +17,9 @@
 /* Room for one number each. R is 2^272 to the power of the modulus's words; x R mod the modulus is
  * the Montgomery form of x. */
 enum {
-    WT_FIELD_R_SQUARED = WT_FIELD_AT_VARIABLES,
-    WT_FIELD_ONE = WT_FIELD_R_SQUARED + WT_FIELD_MAX_WORDS,
-    WT_FIELD_X = WT_FIELD_ONE + WT_FIELD_MAX_WORDS,
+    WT_FIELD_R_SQUARED = WT_FIELD_AT_R_SQUARED,
+    WT_FIELD_ONE = WT_FIELD_AT_ONE,
+    WT_FIELD_X = WT_FIELD_AT_VARIABLES,
     WT_FIELD_Y = WT_FIELD_X + WT_FIELD_MAX_WORDS,
     WT_FIELD_Z = WT_FIELD_Y + WT_FIELD_MAX_WORDS,
     WT_FIELD_U = WT_FIELD_Z + WT_FIELD_MAX_WORDS,
@@ -61,9 +61,15 @@ void wt_field_copy(wt_field_unit *unit, uint32_t to, uint32_t from, uint32_t wor
 void wt_field_put(wt_field_unit *unit, uint32_t place, uint32_t words, wt_number number);
 void wt_field_put_256(wt_field_unit *unit, uint32_t place, const uint32_t value[WT_EC_WORDS]);
 
+/* Fills INPUT or the start of SCALAR, with a zero word above the value. */
+void wt_field_write_256(uint32_t offset, const uint32_t value[WT_EC_WORDS]);
+
 /* Scalars in, with a zero word above them. */
 void wt_field_put_exponent(wt_number exponent);
-void wt_field_put_scalar(const uint32_t scalar[WT_EC_WORDS]);
+
+WT_INLINE void wt_field_put_scalar(const uint32_t scalar[WT_EC_WORDS]) {
+    wt_field_write_256(WT_FIELD_SCALAR, scalar);
+}
 
 /* Numbers out, fully reduced. They must be nearer to zero than the modulus is. */
 void wt_field_get(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place);
@@ -71,6 +77,10 @@ void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t p
 
 /* Whether a number, under the same condition, is zero. */
 bool wt_field_is_zero(wt_field_unit *unit, uint32_t place);
+
+/* For a modulus of one word: a * b / R, fully reduced, and whether a routine's OUTPUT is zero. */
+void wt_field_get_product(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t a, uint32_t b);
+bool wt_field_output_is_zero(void);
 
 /* Reads a number that is not negative, unreduced. The last sum must have carried nothing out. */
 void wt_field_get_plain(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place);

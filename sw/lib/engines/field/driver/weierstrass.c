@@ -6,7 +6,7 @@
 #define POINT_WORDS 3u
 #define P224_NON_SQUARE 11u
 
-enum { P = WT_FIELD_X, Q = WT_FIELD_Y };
+enum { P = WT_FIELD_X, Q = WT_FIELD_Y, GIVEN = WT_FIELD_U };
 enum { RIGHT_SIDE = WT_FIELD_Z, ROOT, UNITY, UNITY_ROOT, DEFECT, SPARE };
 
 static const wt_field_group group = {POINT_WORDS, WT_FIELD_DO_CURVE_ADD, WT_FIELD_DO_CURVE_ADD};
@@ -28,7 +28,7 @@ static void triple(wt_field_unit *unit, uint32_t result, uint32_t a) {
 }
 
 /* Loads what the complete formulas need, and puts infinity in the table's first entry. */
-static void use_curve(wt_field_unit *unit, const wt_curve *curve) {
+static __attribute__((noinline)) void use_curve(wt_field_unit *unit, const wt_curve *curve) {
     put_entered(unit, SPARE, curve->b);
     triple(unit, WT_FIELD_AT_CURVE_B, SPARE);
 
@@ -45,24 +45,42 @@ static void put_point(wt_field_unit *unit, uint32_t place, const wt_ec_point *po
     wt_field_leave(unit, place + 2, WT_FIELD_R_SQUARED);
 }
 
+/* Selects the field, puts x at GIVEN, and sets RIGHT_SIDE = x^3 + ax + b. Both are plain. */
+static void evaluate(wt_field_unit *unit, const wt_curve *curve, const uint32_t x[WT_EC_WORDS]) {
+    bool a_is_zero = curve->order.id == WT_GROUP_SECP256K1;
+    use_field(unit, curve);
+    wt_field_put_256(unit, GIVEN, x);
+    wt_field_put_256(unit, GIVEN + 2, curve->b);
+    wt_field_run(unit, a_is_zero ? WT_FIELD_DO_CURVE_SIDE_0 : WT_FIELD_DO_CURVE_SIDE_MINUS_3,
+                 RIGHT_SIDE, GIVEN, 0);
+}
+
+/* Selects the field and puts a plain point at GIVEN. The unit fails unless it is on the curve. */
+static void admit(wt_field_unit *unit, const wt_curve *curve, const wt_ec_point *point) {
+    evaluate(unit, curve, point->x);
+    wt_field_put_256(unit, GIVEN + 1, point->y);
+    wt_field_run(unit, WT_FIELD_DO_CURVE_DEFECT, RIGHT_SIDE, GIVEN, 0);
+    if (!wt_field_output_is_zero()) {
+        wt_field_fail(unit, WT_ERR_POINT);
+    }
+}
+
 /* Reads P, and closes the unit. */
 static wt_status finish(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve) {
     if (is_p256(curve)) {
         wt_field_run_long(unit, WT_FIELD_DO_P256_INVERT, SPARE, P + 2, 0);
     } else {
         wt_field_invert_256(unit, SPARE, P + 2, curve->p, 8 * curve->field_bytes);
+        wt_field_leave(unit, SPARE, SPARE);
     }
-    wt_field_leave(unit, SPARE, SPARE);
-    wt_field_multiply(unit, P, P, SPARE);
-    wt_field_multiply(unit, P + 1, P + 1, SPARE);
-    wt_field_get_256(unit, out->x, P);
-    wt_field_get_256(unit, out->y, P + 1);
+    wt_field_get_product(unit, out->x, P, SPARE);
+    wt_field_get_product(unit, out->y, P + 1, SPARE);
     return wt_field_close(unit);
 }
 
 static bool vanishes(wt_field_unit *unit, uint32_t place) {
-    wt_field_leave(unit, SPARE, place);
-    return wt_field_is_zero(unit, SPARE);
+    wt_field_run(unit, WT_FIELD_DO_GIVE_PRODUCT, 0, place, WT_FIELD_ONE);
+    return wt_field_output_is_zero();
 }
 
 static bool differ(wt_field_unit *unit, uint32_t a, uint32_t b) {
@@ -70,18 +88,9 @@ static bool differ(wt_field_unit *unit, uint32_t a, uint32_t b) {
     return !vanishes(unit, SPARE);
 }
 
-/* Reads the sum of P and Q, which are public, and closes the unit. */
-static wt_status finish_sum(wt_field_unit *unit, wt_ec_point *out, const wt_curve *curve) {
-    wt_field_run(unit, group.multiply, P, P, Q);
-    if (vanishes(unit, P + 2)) {
-        wt_field_fail(unit, WT_ERR_POINT);
-        return wt_field_close(unit);
-    }
-    return finish(unit, out, curve);
-}
-
-static void multiply_point(wt_field_unit *unit, uint32_t result, const wt_curve *curve,
-                           const wt_ec_scalar *k, const wt_ec_point *point) {
+static __attribute__((noinline)) void multiply_point(wt_field_unit *unit, uint32_t result,
+                                                     const wt_curve *curve, const wt_ec_scalar *k,
+                                                     const wt_ec_point *point) {
     put_point(unit, wt_field_entry(&group, 1), point);
     wt_field_put_scalar(k->words);
     wt_field_windows(unit, &group, result, curve->order.bits, WT_FIELD_WINDOW);
@@ -97,12 +106,18 @@ static void multiply_base(wt_field_unit *unit, uint32_t result, const wt_curve *
     wt_field_comb(unit, &group, result, comb->spacing);
 }
 
+wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    admit(&unit, curve, point);
+    return wt_field_close(&unit);
+}
+
 wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
                                  const wt_ec_point *point) {
     wt_field_unit unit = WT_FIELD_UNIT;
-    use_field(&unit, curve);
+    admit(&unit, curve, point);
     if (is_p256(curve)) {
-        wt_field_p256_mul(&unit, P, k, point);
+        wt_field_p256_mul(&unit, k, GIVEN);
     } else {
         use_curve(&unit, curve);
         multiply_point(&unit, P, curve, k, point);
@@ -115,7 +130,7 @@ wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
     wt_field_unit unit = WT_FIELD_UNIT;
     use_field(&unit, curve);
     if (is_p256(curve)) {
-        wt_field_p256_mul_base(&unit, P, k);
+        wt_field_p256_mul_base(&unit, k);
     } else {
         use_curve(&unit, curve);
         multiply_base(&unit, P, curve, k);
@@ -123,21 +138,44 @@ wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
     return finish(&unit, out, curve);
 }
 
-wt_status wt_field_engine_ec_double_mul(wt_ec_point *out, const wt_curve *curve,
-                                        const wt_ec_scalar *u, const wt_ec_scalar *v,
-                                        const wt_ec_point *point) {
-    wt_field_unit unit = WT_FIELD_UNIT;
-    use_field(&unit, curve);
+/* P = u * G + v * point, for the point just admitted. Returns whether that is finite. */
+static bool double_multiply(wt_field_unit *unit, const wt_curve *curve, const wt_ec_scalar *u,
+                            const wt_ec_scalar *v, const wt_ec_point *point) {
     if (is_p256(curve)) {
-        wt_field_p256_double_mul(&unit, P, u, v, point);
-        if (!vanishes(&unit, P + 2)) {
-            return finish(&unit, out, curve);
+        wt_field_p256_double_mul(unit, u, v, GIVEN);
+        if (__builtin_expect(!vanishes(unit, P + 2), 1)) {
+            return true;
         }
     }
-    use_curve(&unit, curve);
-    multiply_base(&unit, P, curve, u);
-    multiply_point(&unit, Q, curve, v, point);
-    return finish_sum(&unit, out, curve);
+    use_curve(unit, curve);
+    multiply_base(unit, P, curve, u);
+    multiply_point(unit, Q, curve, v, point);
+    wt_field_run(unit, group.multiply, P, P, Q);
+    return !vanishes(unit, P + 2);
+}
+
+/* Compares without an inversion: X = x Z. */
+static bool has_x(wt_field_unit *unit, const uint32_t x[WT_EC_WORDS]) {
+    put_entered(unit, Q, x);
+    wt_field_multiply(unit, Q, Q, P + 2);
+    return !differ(unit, Q, P);
+}
+
+wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,
+                                    const wt_ec_scalar *v, const wt_ec_point *point,
+                                    const uint32_t (*xs)[WT_EC_WORDS], size_t count) {
+    wt_field_unit unit = WT_FIELD_UNIT;
+    admit(&unit, curve, point);
+    bool found = false;
+    if (double_multiply(&unit, curve, u, v, point)) {
+        for (size_t at = 0; at < count && !found; at++) {
+            found = has_x(&unit, xs[at]);
+        }
+    }
+    if (!found) {
+        wt_field_fail(&unit, WT_ERR_SIGNATURE);
+    }
+    return wt_field_close(&unit);
 }
 
 wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,
@@ -147,30 +185,11 @@ wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const 
     use_curve(&unit, curve);
     put_point(&unit, P, a);
     put_point(&unit, Q, b);
-    return finish_sum(&unit, out, curve);
-}
-
-/* Selects the field, and sets RIGHT_SIDE = x^3 + ax + b in plain form. */
-static void evaluate(wt_field_unit *unit, const wt_curve *curve, const uint32_t x[WT_EC_WORDS]) {
-    use_field(unit, curve);
-    wt_field_put_256(unit, P, x);
-    wt_field_put_256(unit, P + 1, curve->b);
-    wt_field_run(unit, WT_FIELD_DO_CURVE_CUBE, RIGHT_SIDE, P, WT_FIELD_R_SQUARED);
-    if (curve->order.id != WT_GROUP_SECP256K1) {
-        wt_field_subtract(unit, RIGHT_SIDE, RIGHT_SIDE, P);
-    }
-}
-
-wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point) {
-    wt_field_unit unit = WT_FIELD_UNIT;
-    evaluate(&unit, curve, point->x);
-    wt_field_put_256(&unit, ROOT, point->y);
-    wt_field_enter(&unit, SPARE, ROOT);
-    wt_field_multiply(&unit, SPARE, SPARE, ROOT);
-    if (differ(&unit, SPARE, RIGHT_SIDE)) {
+    wt_field_run(&unit, group.multiply, P, P, Q);
+    if (vanishes(&unit, P + 2)) {
         wt_field_fail(&unit, WT_ERR_POINT);
     }
-    return wt_field_close(&unit);
+    return finish(&unit, out, curve);
 }
 
 static void shift_right(uint32_t out[WT_EC_WORDS], const uint32_t in[WT_EC_WORDS], uint32_t bits) {
@@ -229,12 +248,11 @@ wt_status wt_field_engine_ec_decompress(wt_ec_point *point, const wt_curve *curv
     if (differ(&unit, SPARE, RIGHT_SIDE)) {
         wt_field_fail(&unit, WT_ERR_POINT);
     }
-    wt_field_leave(&unit, ROOT, ROOT);
-    wt_field_get_256(&unit, point->y, ROOT);
+    wt_field_get_product(&unit, point->y, ROOT, WT_FIELD_ONE);
     if ((point->y[0] & 1) != odd) {
         wt_field_clear(&unit, SPARE, 1);
         wt_field_subtract(&unit, ROOT, SPARE, ROOT);
-        wt_field_get_256(&unit, point->y, ROOT);
+        wt_field_get_product(&unit, point->y, ROOT, WT_FIELD_ONE);
     }
     return wt_field_close(&unit);
 }

@@ -4,6 +4,10 @@
 #define MAX_CYCLES 50000u
 #define LAST (WT_EC_WORDS - 1)
 
+WT_INLINE uint32_t load(const uint8_t *bytes) {
+    return __builtin_expect(wt_is_aligned(bytes), 1) ? *(const wt_word *)bytes : wt_load32_le(bytes);
+}
+
 wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[32],
                                        const uint8_t u[32]) {
     (void)job;
@@ -12,10 +16,10 @@ wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[
     uint32_t keep = 0x7FFFFFFFu;
 #pragma GCC unroll 1
     for (int at = LAST; at >= 0; at--) {
-        uint32_t k = (wt_load32_le(scalar + 4 * at) & keep) | (~keep >> 1);
+        uint32_t k = (load(scalar + 4 * at) & keep) | (~keep >> 1);
         k &= ~(7u * (at == 0));
         wt_field_write(WT_FIELD_SCALAR + 4 * (uint32_t)at, k ^ (k >> 1 | above << 31));
-        wt_field_write(WT_FIELD_INPUT + 4 * (uint32_t)at, wt_load32_le(u + 4 * at) & keep);
+        wt_field_write(WT_FIELD_INPUT + 4 * (uint32_t)at, load(u + 4 * at) & keep);
         above = k;
         keep = 0xFFFFFFFFu;
     }
@@ -27,10 +31,7 @@ wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[
 wt_status wt_field_engine_x25519_finish(uint8_t out[32], wt_x25519_job *job) {
     (void)job;
     wt_status status = wt_core_wait(WT_FIELD_BASE, WT_FIELD_IRQ, MAX_CYCLES);
-#pragma GCC unroll 1
-    for (uint32_t at = 0; at < 32; at += 4) {
-        wt_store32_le(out + at, wt_core_read(WT_FIELD_BASE, WT_FIELD_OUTPUT + at));
-    }
+    wt_core_read_bytes(WT_FIELD_BASE, WT_FIELD_OUTPUT, out, 32);
     wt_core_wipe(WT_FIELD_BASE);
     return status;
 }

@@ -174,14 +174,19 @@ static WT_OWN_FRAME void multiply(wt_ec_point *out, const wt_curve *curve, const
 
 wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
                                  const wt_ec_point *point) {
-    multiply(out, curve, k, point);
+    wt_status status = wt_field_engine_ec_check(curve, point);
+    if (status == WT_OK) {
+        multiply(out, curve, k, point);
+    }
     wt_scrub_stack(MULTIPLY_STACK);
-    return WT_OK;
+    return status;
 }
 
 wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
                                       const wt_ec_scalar *k) {
-    return wt_field_engine_ec_mul(out, curve, k, &curve->generator);
+    multiply(out, curve, k, &curve->generator);
+    wt_scrub_stack(MULTIPLY_STACK);
+    return WT_OK;
 }
 
 static void odd_multiples(jacobian table[WT_ODD_DIGITS], const wt_ec_point *point,
@@ -194,9 +199,8 @@ static void odd_multiples(jacobian table[WT_ODD_DIGITS], const wt_ec_point *poin
     }
 }
 
-wt_status wt_field_engine_ec_double_mul(wt_ec_point *out, const wt_curve *curve,
-                                        const wt_ec_scalar *u, const wt_ec_scalar *v,
-                                        const wt_ec_point *point) {
+static wt_status double_multiply(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *u,
+                                 const wt_ec_scalar *v, const wt_ec_point *point) {
     wt_prime_field field;
     wt_fp_init(&field, curve);
 
@@ -217,6 +221,24 @@ wt_status wt_field_engine_ec_double_mul(wt_ec_point *out, const wt_curve *curve,
         }
     }
     return finish_public(out, &sum, &field);
+}
+
+wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,
+                                    const wt_ec_scalar *v, const wt_ec_point *point,
+                                    const uint32_t (*xs)[WT_EC_WORDS], size_t count) {
+    wt_status status = wt_field_engine_ec_check(curve, point);
+    if (status != WT_OK) {
+        return status;
+    }
+    wt_ec_point sum;
+    if (double_multiply(&sum, curve, u, v, point) == WT_OK) {
+        for (size_t at = 0; at < count; at++) {
+            if (wt_words_equal(sum.x, xs[at], WT_EC_WORDS)) {
+                return WT_OK;
+            }
+        }
+    }
+    return WT_ERR_SIGNATURE;
 }
 
 wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,
@@ -245,7 +267,7 @@ static void y_squared(wt_fp out, const uint32_t plain_x[8], const wt_prime_field
     wt_fp_add(out, out, b, field);
 }
 
-wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point) {
+WT_OWN_FRAME wt_status wt_field_engine_ec_check(const wt_curve *curve, const wt_ec_point *point) {
     wt_prime_field field;
     wt_fp_init(&field, curve);
     wt_fp expected, square;
