@@ -30,7 +30,7 @@ def write(code: Code) -> None:
         _prime(code)
     with code.routine("power_25519", "Part of the inversion and of the square root."):
         _power(field)
-    with code.routine("x25519", "OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1.", 20000):
+    with code.routine("x25519", "OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1.", 3000):
         _x25519(field)
     _write_edwards(field)
 

@@ -131,8 +131,14 @@ def _write_single_word(code: Code) -> None:
             field.multiply(chosen, square, into=chosen)
             field.multiply(once, once, into=square)
             _select_next_bucket(code)
-        twice = buckets[2] * buckets[3]
-        field.multiply(buckets[1] * buckets[3], twice * twice, into=result)
+        # The result is b1 b2^2 b3^3, for buckets b1 to b3.
+        code.set(CURSOR, RESULT)
+        for target, factor in ((1, 3), (2, 3), (2, 2), (1, 2)):
+            code.set(RESULT, plus=buckets[target].word.offset)
+            code.set(A, RESULT)
+            code.set(B, plus=buckets[factor].word.offset)
+            code.call("multiply_1")
+        field.copy(field.at(AT_RESULT), into=field.at(AT_RESULT.at(CURSOR)))
 
 
 def _select_next_bucket(code: Code) -> None:

@@ -16,7 +16,7 @@ from wattle.field_asm.isa import Word, X
 
 from .chains import shift_and_multiply
 from .fields import Element, Field, FieldP256
-from .layout import AT_A, AT_B, AT_RESULT, BIT, ENTRY, ONE, R_SQUARED, RESULT, ROUNDS, STATE, TABLE, VARIABLES, A, B
+from .layout import AT_A, AT_B, AT_RESULT, BIT, ONE, R_SQUARED, RESULT, ROUNDS, STATE, TABLE, VARIABLES, A, B
 
 POINT_WORDS = 4
 DIGIT_BITS = 5
@@ -43,9 +43,9 @@ def _point(field: Field, first: Word) -> Point:
     return field.elements(first, POINT_WORDS)
 
 
-def _entry(field: Field) -> Point:
-    """The table entry at B, which is never the running sum."""
-    return _point(field, Word("table", 0, B))
+def _entry(field: Field, pointer: int = B) -> Point:
+    """A table entry, which is never the running sum."""
+    return _point(field, Word("table", 0, pointer))
 
 
 def _double(result: Point, point: Point) -> None:
@@ -67,20 +67,19 @@ def _add(result: Point, first: Point, second: Point) -> None:
     x1, y1, zz1, zzz1 = first
     x2, y2, zz2, zzz2 = second
     field = x1.field
-    with field.code.temporaries():
-        u, s = x1 * zz2, y1 * zzz2
-        run = field.multiply_add(x2, zz1, u, minus=True)
-        rise = field.multiply_add(y2, zzz1, s, minus=True)
-        zz, zzz = zz1 * zz2, zzz1 * zzz2
-        twice_run = run.doubled()
-        square = twice_run * twice_run
-        half_cube, q = run * square, u * square
-        cube = half_cube.doubled()
-        rest = rise * rise - half_cube
-        x3 = field.subtract(rest, q.doubled(), into=result[0])
-        field.multiply_add(rise.doubled(), q - x3, s * cube, into=result[1], minus=True)
-        field.multiply(zz, square, into=result[2])
-        field.multiply(zzz, cube, into=result[3])
+    u, s = x1 * zz2, y1 * zzz2
+    run = field.multiply_add(x2, zz1, u, minus=True)
+    rise = field.multiply_add(y2, zzz1, s, minus=True)
+    zz, zzz = zz1 * zz2, zzz1 * zzz2
+    twice_run = run.doubled()
+    square = twice_run * twice_run
+    half_cube, q = run * square, u * square
+    cube = half_cube.doubled()
+    rest = rise * rise - half_cube
+    x3 = field.subtract(rest, q.doubled(), into=result[0])
+    field.multiply_add(rise.doubled(), q - x3, s * cube, into=result[1], minus=True)
+    field.multiply(zz, square, into=result[2])
+    field.multiply(zzz, cube, into=result[3])
 
 
 def _write_points(field: Field) -> None:
@@ -161,41 +160,42 @@ def _start_from_entry(field: Field) -> None:
 def _write_windows(field: Field) -> None:
     code, total = field.code, _point(field, STATE)
 
-    with code.routine("p256_window", "One digit of p256_multiply; picks the second's too.", 2500):
-        _pick(code, B, TABLE)
-        code.advance(BIT, plus=SECOND_SCALAR + DIGIT_BITS)
-        _pick(code, ENTRY, SECOND_TABLE)
-        code.advance(BIT, plus=-SECOND_SCALAR)
-        for _ in range(DIGIT_BITS):
-            _double(total, total)
-        _add(total, total, _entry(field))
-
     def rewind() -> None:
         code.set(BIT, plus=DIGIT_BITS * WINDOWS)
         code.set(ROUNDS, plus=WINDOWS)
 
     # For a scalar k from 1 to n - 1, a sum meets its entry only if k = 2d modulo n for the last
     # digit d. No such k ends in that digit.
-    with code.routine("p256_multiply", "Multiplies TABLE's point by the scalar."):
+    with code.routine("p256_multiply", "VARIABLES = TABLE's point times the scalar.", 2000):
         _pick_by_sign(code, TABLE, 0)
         _start_from_entry(field)
         rewind()
         with code.loop(ROUNDS):
-            code.call("p256_window")
+            _pick(code, B, TABLE)
+            for _ in range(DIGIT_BITS):
+                _double(total, total)
+            _add(total, total, _entry(field))
         code.call("p256_project")
 
     doc = "The same plus the second table's point times the second scalar. The law may fail."
-    with code.routine("p256_multiply_two", doc, 600):
+    with code.routine("p256_multiply_two", doc, 2000):
         _pick_by_sign(code, TABLE, 0)
-        _start_from_entry(field)
+        code.set(A, B)
         _pick_by_sign(code, SECOND_TABLE, SECOND_SCALAR)
-        for pointer in (RESULT, A):
-            code.set(pointer, plus=STATE.offset)
+        code.set(RESULT, plus=STATE.offset)
         rewind()
         code.call("p256_add")
         with code.loop(ROUNDS):
-            code.call("p256_window")
-            _add(total, total, _point(field, Word("table", 0, ENTRY)))
+            _pick(code, A, TABLE)
+            code.advance(BIT, plus=SECOND_SCALAR + DIGIT_BITS)
+            _pick(code, B, SECOND_TABLE)
+            code.advance(BIT, plus=-SECOND_SCALAR)
+            # The entries are added to each other first, in the gaps that the doublings leave.
+            pair = _point(field, STATE[POINT_WORDS])
+            _add(pair, _entry(field, A), _entry(field))
+            for _ in range(DIGIT_BITS):
+                _double(total, total)
+            _add(total, total, pair)
         code.call("p256_project")
 
 

@@ -6,12 +6,12 @@
 void wt_words_from_be(uint32_t *words, size_t count, const uint8_t *bytes, size_t len) {
     const uint32_t *end = words + count;
 #pragma GCC unroll 1
-    for (; len >= 4; len -= 4) {
-        *words++ = wt_load32_be(bytes + len - 4);
+    for (const uint8_t *next = bytes + len; next != bytes + len % 4; next -= 4) {
+        *words++ = wt_load32_be(next - 4);
     }
     uint32_t top = 0;
 #pragma GCC unroll 1
-    for (size_t i = 0; i < len; i++) {
+    for (size_t i = 0; i < len % 4; i++) {
         top = top << 8 | bytes[i];
     }
 #pragma GCC unroll 1

@@ -10,8 +10,14 @@
 #define MAX_DRAWS 128
 
 bool wt_ec_scalar_in_range(const wt_ec_scalar *k, const wt_ec_order *order) {
-    uint32_t below = wt_words_less(k->words, order->n.words, WT_EC_WORDS);
-    return wt_ct_barrier(below & ~wt_words_are_zero(k->words, WT_EC_WORDS));
+    uint32_t below = 0, any = 0;
+#pragma GCC unroll 1
+    for (size_t at = 0; at < WT_EC_WORDS; at++) {
+        uint32_t word = k->words[at], limit = order->n.words[at];
+        below = (uint32_t)(word < limit) | (uint32_t)(word - limit < below);
+        any |= word;
+    }
+    return wt_ct_barrier(below & ~wt_ct_is_zero(any));
 }
 
 void wt_ec_scalar_from_bits(wt_ec_scalar *k, const wt_ec_order *order, const uint8_t *bytes,

@@ -38,25 +38,28 @@ wt_status wt_field_engine_mul(uint8_t *out, wt_number modulus, wt_number a, wt_n
 /* Z = X^exponent, ready to be read, and Y = X in Montgomery form. */
 static void raise_public(wt_field_unit *unit, wt_number exponent) {
     wt_field_enter(unit, WT_FIELD_Y, WT_FIELD_X);
-    uint32_t power = 0; /* where the power so far is, once a set bit has been seen */
-    for (size_t bit = 8 * exponent.len; bit-- != 0;) {
+    wt_field_copy(unit, WT_FIELD_Z, WT_FIELD_Y, unit->words);
+    WT_FIELD_SET(SQUARE, unit->square);
+    size_t bit = 8 * exponent.len - 8;
+    for (uint32_t top = exponent.bytes[0]; top > 1; top >>= 1) {
+        bit++;
+    }
+    /* A last factor in plain form also takes the product out of Montgomery form. */
+    uint32_t last_factor = WT_FIELD_ONE;
+    for (uint32_t squarings = 1; bit-- != 0; squarings++) {
         bool set = exponent.bytes[exponent.len - 1 - bit / 8] >> bit % 8 & 1;
-        if (power == 0) {
-            power = set ? WT_FIELD_Y : 0;
-            continue;
+        if (set || bit == 0) {
+            WT_FIELD_SET(ROUNDS, squarings);
+            wt_field_run_long(unit, WT_FIELD_DO_SQUARE_TIMES, WT_FIELD_Z, WT_FIELD_Z, WT_FIELD_Z);
+            squarings = 0;
         }
-        wt_field_multiply(unit, WT_FIELD_Z, power, power);
-        power = WT_FIELD_Z;
         if (set && bit == 0) {
-            /* A last factor in plain form also takes the product out of Montgomery form. */
-            wt_field_multiply(unit, WT_FIELD_Z, power, WT_FIELD_X);
-            return;
-        }
-        if (set) {
-            wt_field_multiply(unit, WT_FIELD_Z, power, WT_FIELD_Y);
+            last_factor = WT_FIELD_X;
+        } else if (set) {
+            wt_field_multiply(unit, WT_FIELD_Z, WT_FIELD_Z, WT_FIELD_Y);
         }
     }
-    wt_field_leave(unit, WT_FIELD_Z, power);
+    wt_field_multiply(unit, WT_FIELD_Z, WT_FIELD_Z, last_factor);
 }
 
 wt_status wt_field_engine_exp_public(uint8_t *out, wt_number modulus, wt_number base,
