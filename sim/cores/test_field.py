@@ -58,6 +58,8 @@ class Engine(CoreBench):
     async def use(self, modulus, words=1):
         await self.put(PLACES["MODULUS"], modulus, words)
         await self.run("prepare", WORDS=words)
+        if 1 < words <= 8:
+            await self.run("prepare_fold")
 
     async def get_large(self, place):
         """Reads a single word that may be many times the modulus, divided by 2^272."""
@@ -98,7 +100,7 @@ def operands(bits, modulus, count):
 
 
 @cocotb.test()
-@cocotb.parametrize(words=[1, 2, 3, 4, 6, 8, 12, 16])
+@cocotb.parametrize(words=[1, 2, 4, 6, 8, 12, 16])
 async def montgomery_products_are_right_and_take_fixed_time(dut, words):
     engine = await Engine.start(dut, "field", stall=0.2 if words < 3 else 0)
     bits = WORD_BITS * words - 16
@@ -161,10 +163,9 @@ async def x25519_is_right_and_takes_fixed_time(dut):
 
 
 @cocotb.test()
-@cocotb.parametrize(routine=["p256_add", "p256_double", "curve_add"])
-async def point_addition_has_no_exceptions(dut, routine):
+async def point_addition_has_no_exceptions(dut):
     engine = await Engine.start(dut, "field")
-    curve = SECP256k1 if routine == "curve_add" else NIST256p
+    curve = SECP256k1
     p = curve.curve.p()
     await engine.use(p)
     await engine.put(PLACES["CURVE_A"], curve.curve.a() * WORD % p)
@@ -178,13 +179,35 @@ async def point_addition_has_no_exceptions(dut, routine):
             for at, coordinate in enumerate(affine):
                 # Unreduced, as a previous product may leave it.
                 await engine.put(place + at, coordinate * scale % p + random.choice([-16, 15]) * p)
-        await engine.run(routine, RESULT=X, A=X, B=Y)
+        await engine.run("curve_add", RESULT=X, A=X, B=Y)
         x, y, z = [await engine.get_large(X + at) for at in range(3)]
-        expected = left + (left if routine == "p256_double" else right)
+        expected = left + right
         if expected == INFINITY:
             assert (x, z) == (0, 0) and y != 0
         else:
             assert z != 0 and (x, y) == (expected.x() * z % p, expected.y() * z % p)
+
+
+@cocotb.test()
+async def p256_points_may_be_unreduced_and_a_failed_sum_shows(dut):
+    engine = await Engine.start(dut, "field")
+    p = NIST256p.curve.p()
+    await engine.use(p)
+
+    async def combine(routine, *points):
+        for place, point in zip((X, Y), points, strict=False):
+            z = random.randrange(1, p)
+            for at, value in enumerate((point.x() * z**2, 2 * point.y() * z**3, z**2, z**3)):
+                await engine.put(place + at, value * WORD % p + random.choice([-70, 69]) * p)
+        await engine.run(routine, RESULT=Z, A=X, B=Y)
+        return [await engine.get_large(Z + at) for at in range(4)]
+
+    a, b = (NIST256p.generator * random.randrange(1, NIST256p.order) for _ in range(2))
+    for routine, points, expected in [("p256_add", (a, b), a + b), ("p256_double", (a,), a + a)]:
+        x, y, zz, zzz = await combine(routine, *points)
+        assert zz != 0 and (x, y) == (expected.x() * zz % p, 2 * expected.y() * zzz % p)
+    for other in (a, -a):
+        assert (await combine("p256_add", a, other))[2] == 0
 
 
 @cocotb.test()
@@ -203,7 +226,7 @@ async def scalar_bits_drive_powers(dut):
         if routine == "windows":
             await engine.run(routine, RESULT=X, A=X, ROUNDS=16, WINDOW=4, BIT=63)
         else:
-            await engine.run(routine, RESULT=X, A=table + 1, B=table, ROUNDS=64)
+            await engine.run(routine, RESULT=X, A=table + 1, B=table, ROUNDS=32)
         assert await engine.get_large(X) == expected
 
 

@@ -66,8 +66,6 @@ class Code:
         self._attempts = attempts
         yield
         self._end_run(Step(control=Control.RETURN))
-        if len(self.words) > isa.ROM_WORDS:
-            raise AssemblyError(f"{name} ends at word {len(self.words)}, beyond the ROM")
 
     @contextmanager
     def loop(self, counter: int) -> Iterator[None]:
@@ -162,6 +160,8 @@ class Code:
         _let_settle(cycles, calling=flow is not None and flow.control in _CALLS)
         if flow:
             _add_flow(cycles, flow)
+        if len(self.words) + len(cycles) > isa.ROM_WORDS:
+            raise AssemblyError(f"{self._current.name} ends beyond the ROM's {isa.ROM_WORDS} words")
         previous = -1
         for cycle in sorted(cycles):
             entry = len(self.words) == self._current.address

@@ -2,7 +2,8 @@
 
 Steps with fixed distances, such as a multiplication and the additions that take its product, form
 a group and move together. Groups are placed one by one in the first cycle where their operands are
-ready and their units free; a seeded search over that order looks for the shortest result.
+ready and their units free. A seeded search over that order, starting from the program's own or the
+critical path's, looks for the shortest result.
 """
 
 import random
@@ -38,8 +39,9 @@ class _Wait:
 def schedule(groups: Sequence[Group], attempts: int) -> dict[int, list[Step]]:
     """The steps of each busy cycle. They have the same effect as the groups run in order."""
     placer = _Placer(groups)
-    order = placer.critical_path_order()
     favourites = [0] * len(groups)
+    starts = placer.critical_path_order(), list(range(len(groups)))
+    order = min(starts, key=lambda start: placer.length(placer.place(start, favourites)))
     flexible = [number for number, group in enumerate(groups) if len(group.timings) > 1]
     best = placer.place(order, favourites)
     chooser = random.Random(0)
@@ -126,7 +128,7 @@ class _Placer:
 
     def length(self, times: list[list[int]]) -> int:
         ends = zip(times, self.settling, strict=True)
-        return max(cycles[-1] + settling for cycles, settling in ends)
+        return max((cycles[-1] + settling for cycles, settling in ends), default=0)
 
 
 def _usage(group: Group, timing: Sequence[int]) -> int:

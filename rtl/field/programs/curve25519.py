@@ -30,7 +30,7 @@ def write(code: Code) -> None:
         _prime(code)
     with code.routine("power_25519", "Part of the inversion and of the square root."):
         _power(field)
-    with code.routine("x25519", "OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1.", 3000):
+    with code.routine("x25519", "OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1."):
         _x25519(field)
     _write_edwards(field)
 
@@ -92,12 +92,14 @@ def _x25519(field: Field) -> None:
         aa = total * total
         da = (x3 - z3) * (x2 + z2)
         cb = (x3 + z3) * (x2 - z2)
+        a_xz = a_minus_2 * xz
         e = xz.doubled().doubled()
-        plus, minus = da + cb, da - cb
         field.multiply(aa, aa - e, into=x2)
-        field.multiply(e, aa + a_minus_2 * xz, into=z2)
+        minus, plus = da - cb, da + cb
+        square = minus * minus
         field.multiply(plus, plus, into=x3)
-        field.multiply(u, minus * minus, into=z3)
+        field.multiply(e, aa + a_xz, into=z2)
+        field.multiply(u, square, into=z3)
         code.set(ENTRY)
         code.advance_if_bit(ENTRY, plus=2)
     field.multiply(x2, _invert(field), into=x2)

@@ -35,7 +35,7 @@ from .layout import (
     B,
 )
 
-UNROLLED_SIZES = (2, 3, 4)
+UNROLLED_SIZES = (2, 4)
 LOOPED_SIZES = (6, 8, 12, 16)
 SQUARING_SIZES = (4, 8)  # the primes and the modulus of RSA-2048
 

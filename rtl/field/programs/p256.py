@@ -166,7 +166,7 @@ def _write_windows(field: Field) -> None:
 
     # For a scalar k from 1 to n - 1, a sum meets its entry only if k = 2d modulo n for the last
     # digit d. No such k ends in that digit.
-    with code.routine("p256_multiply", "VARIABLES = TABLE's point times the scalar.", 2000):
+    with code.routine("p256_multiply", "VARIABLES = TABLE's point times the scalar.", 3000):
         _pick_by_sign(code, TABLE, 0)
         _start_from_entry(field)
         rewind()

@@ -8,7 +8,8 @@ from Crypto.Util.number import isPrime
 from sim.soc.pubkey.support import big_endian, probe, refused, sample
 
 # Each side of the word, limb and register boundaries, and of the window sizes.
-WIDTHS = [1, 2, 3, 4, 5, 15, 16, 17, 31, 32, 33, 44, 63, 64, 65, 70, 128, 129, 256, 257, 511, 512]
+WIDTHS = [1, 2, 3, 4, 5, 15, 16, 17, 31, 32, 33, 44, 64, 65, 66, 67, 128, 134, 135]
+WIDTHS += [202, 203, 256, 270, 271, 406, 407, 511, 512]
 
 
 def moduli(rng, width):
@@ -109,11 +110,11 @@ def test_a_number_past_4096_bits_is_refused(native):
         probe(native, "product", a=b"\xff" * 513, b=b"\1")
 
 
-def test_plain_products(native):
+def test_plain_products(device):
     rng = Random(7)
-    for a_len, b_len in [(0, 0), (0, 3), (1, 1), (5, 512), (44, 112), (511, 2), (512, 512)]:
+    for a_len, b_len in [(0, 0), (0, 3), (1, 1), (5, 512), (33, 33), (34, 32), (44, 112), (511, 2), (512, 512)]:
         for a, b in [(b"\xff" * a_len, b"\xff" * b_len), map(rng.randbytes, (a_len, b_len))]:
-            product = probe(native, "product", a=a, b=b)
+            product = probe(device, "product", a=a, b=b)
             assert int.from_bytes(product) == int.from_bytes(a) * int.from_bytes(b)
 
 

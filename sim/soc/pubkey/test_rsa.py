@@ -81,6 +81,17 @@ def test_other_public_exponents(device, e):
     assert private(device, key, data) == pow(int.from_bytes(data), key.d, key.n).to_bytes(32)
 
 
+def test_data_is_compared_with_the_modulus_at_every_byte(native):
+    n = int.from_bytes(b"\x81" * 32)
+    key = {"n": big_endian(n), "e": b"\3"}
+    for at in range(0, 256, 8):
+        below = (n >> at) - 1 << at | (1 << at) - 1
+        result = native.run("rsa", "public", **key, data=big_endian(below))
+        assert int.from_bytes(result.outputs["data"]) == pow(below, 3, n)
+        with refused("invalid_input", "below the modulus"):
+            native.run("rsa", "public", **key, data=big_endian((n >> at) + 1 << at))
+
+
 def test_leading_zeros_change_nothing(device):
     key, data = make_key(128, 128), b"\7" * 32
     padded = {name: b"\0" + value for name, value in private_inputs(key).items()}

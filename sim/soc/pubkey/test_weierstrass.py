@@ -11,7 +11,8 @@ from cryptography.hazmat.primitives.asymmetric import ec, utils
 from ecdsa.ellipticcurve import PointJacobi
 from ecdsa.numbertheory import jacobi
 
-from sim.soc.pubkey.support import big_endian, probe, records, refused, sample
+from sim.soc.pubkey.support import ACCELERATED, big_endian, probe, records, refused, sample
+from wattle.field_asm.combs import signed_comb_entry
 from wattle.reference.weierstrass import CURVES
 
 each_curve = pytest.mark.parametrize("name", CURVES)
@@ -123,6 +124,17 @@ def test_scalars_where_ladders_and_windows_meet_special_cases(device, name):
         assert product == encode(generator * (7 * k), "compressed"), f"{k=:x}"
 
 
+def test_p256_scalars_that_are_twice_a_table_entry(soc):
+    """The core's P-256 formulas cannot double by adding, which only these scalars could ask."""
+    device, n, generator = soc(ACCELERATED), int(CURVES["p256"].order), CURVES["p256"].generator
+    for entry in range(32):
+        k = 2 * signed_comb_entry(entry) % n
+        assert public_key(device, "p256", k) == encode(generator * k), f"{k=:x}"
+        k = 2 * (2 * entry - 31) % n
+        shared = agree(device, "p256", scalar("p256", k), encode(generator))
+        assert int.from_bytes(shared) == (generator * k).x(), f"{k=:x}"
+
+
 @each_curve
 def test_points_with_extreme_coordinates_in_and_out(device, name):
     n, p = int(CURVES[name].order), int(CURVES[name].curve.p())
@@ -178,6 +190,9 @@ def test_bad_points_are_refused(device, name):
     ]:
         with refused("invalid_input", "point on"):
             agree(device, name, scalar(name, 1), peer)
+        with refused("invalid_input", "point on"):
+            signature = scalar(name, 1) * 2
+            device.run(f"ecdsa-{name}", "verify", public=peer, data=b"", signature=signature)
 
 
 @each_curve

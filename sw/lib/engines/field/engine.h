@@ -62,6 +62,10 @@ wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const 
 wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
                                       const wt_ec_scalar *k);
 
+/* The x of ec_mul alone, which is all that Diffie-Hellman uses. */
+wt_status wt_field_engine_ec_mul_x(uint32_t x[WT_EC_WORDS], const wt_curve *curve,
+                                   const wt_ec_scalar *k, const wt_ec_point *point);
+
 /* Public. Checks the point as above, then returns WT_ERR_SIGNATURE unless u * G + v * point is
  * finite and its x is among the `count` of `xs`. Needs u < n, 1 <= v < n, and each x below p. */
 wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,

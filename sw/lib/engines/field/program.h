@@ -20,7 +20,7 @@
 #define WT_FIELD_AT_CURVE_A 2u
 #define WT_FIELD_AT_CURVE_B 3u
 #define WT_FIELD_AT_MODULUS 16u
-#define WT_FIELD_AT_ROW 112u
+#define WT_FIELD_AT_ROW 32u
 #define WT_FIELD_AT_R_SQUARED 144u
 #define WT_FIELD_AT_ONE 160u
 #define WT_FIELD_AT_VARIABLES 176u
@@ -78,117 +78,111 @@
 #define WT_FIELD_DO_POWER_1 110u
 
 /* RESULT = A * B / R in 2 words. */
-#define WT_FIELD_DO_MULTIPLY_2 179u
-
-/* RESULT = A * B / R in 3 words. */
-#define WT_FIELD_DO_MULTIPLY_3 200u
+#define WT_FIELD_DO_MULTIPLY_2 166u
 
 /* RESULT = A * B / R in 4 words. */
-#define WT_FIELD_DO_MULTIPLY_4 242u
+#define WT_FIELD_DO_MULTIPLY_4 187u
 
 /* RESULT = A * B / R in 6 words. */
-#define WT_FIELD_DO_MULTIPLY_6 313u
+#define WT_FIELD_DO_MULTIPLY_6 258u
 
 /* RESULT = A * B / R in 8 words. */
-#define WT_FIELD_DO_MULTIPLY_8 356u
+#define WT_FIELD_DO_MULTIPLY_8 301u
 
 /* RESULT = A * B / R in 12 words. */
-#define WT_FIELD_DO_MULTIPLY_12 411u
+#define WT_FIELD_DO_MULTIPLY_12 356u
 
 /* RESULT = A * B / R in 16 words. */
-#define WT_FIELD_DO_MULTIPLY_16 490u
+#define WT_FIELD_DO_MULTIPLY_16 435u
 
 /* RESULT = A * A / R in 4 words. */
-#define WT_FIELD_DO_SQUARE_4 593u
+#define WT_FIELD_DO_SQUARE_4 538u
 
 /* RESULT = A * A / R in 8 words. */
-#define WT_FIELD_DO_SQUARE_8 660u
+#define WT_FIELD_DO_SQUARE_8 605u
 
 /* The same as windows, for residues of four words and digits of five bits. */
-#define WT_FIELD_DO_WINDOWS_4 889u
+#define WT_FIELD_DO_WINDOWS_4 834u
 
 /* Extends TABLE's entries 0 and 1 by ROUNDS further powers. */
-#define WT_FIELD_DO_TABULATE 964u
+#define WT_FIELD_DO_TABULATE 909u
 
 /* Squares RESULT, which must equal A and B, ROUNDS times. */
-#define WT_FIELD_DO_SQUARE_TIMES 974u
+#define WT_FIELD_DO_SQUARE_TIMES 919u
 
 /* Works ROUNDS digits of WINDOW bits, from BIT down, into RESULT, which must equal A. */
-#define WT_FIELD_DO_WINDOWS 981u
+#define WT_FIELD_DO_WINDOWS 926u
 
 /* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
-#define WT_FIELD_DO_COMB 997u
+#define WT_FIELD_DO_COMB 942u
 
 /* MODULUS = 2^255 - 19, of one word. */
-#define WT_FIELD_DO_PREPARE_25519 1021u
+#define WT_FIELD_DO_PREPARE_25519 966u
 
 /* Part of the inversion and of the square root. */
-#define WT_FIELD_DO_POWER_25519 1033u
+#define WT_FIELD_DO_POWER_25519 978u
 
 /* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
-#define WT_FIELD_DO_X25519 1104u
+#define WT_FIELD_DO_X25519 1047u
 
 /* RESULT = A * B modulo 2^255 - 19. */
-#define WT_FIELD_DO_MULTIPLY_25519 1164u
+#define WT_FIELD_DO_MULTIPLY_25519 1105u
 
 /* RESULT = A + B. CURVE_B holds 2d. */
-#define WT_FIELD_DO_EDWARDS_ADD 1167u
+#define WT_FIELD_DO_EDWARDS_ADD 1108u
 
 /* RESULT = 2A. */
-#define WT_FIELD_DO_EDWARDS_DOUBLE 1194u
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1135u
 
 /* RESULT = the x and y of A. */
-#define WT_FIELD_DO_EDWARDS_AFFINE 1216u
+#define WT_FIELD_DO_EDWARDS_AFFINE 1157u
 
 /* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
-#define WT_FIELD_DO_EDWARDS_ROOT 1231u
+#define WT_FIELD_DO_EDWARDS_ROOT 1170u
 
 /* RESULT = A + B on any curve. */
-#define WT_FIELD_DO_CURVE_ADD 1264u
+#define WT_FIELD_DO_CURVE_ADD 1203u
 
 /* RESULT = x^3 + b, for plain x, y and b at A. */
-#define WT_FIELD_DO_CURVE_SIDE_0 1416u
+#define WT_FIELD_DO_CURVE_SIDE_0 1355u
 
 /* RESULT = x^3 - 3x + b, likewise. */
-#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1442u
+#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1381u
 
 /* After either: OUTPUT is zero if y^2 = RESULT. */
-#define WT_FIELD_DO_CURVE_DEFECT 1448u
+#define WT_FIELD_DO_CURVE_DEFECT 1387u
 
 /* RESULT = the point whose plain x and y are at A. */
-#define WT_FIELD_DO_P256_ENTER 1468u
+#define WT_FIELD_DO_P256_ENTER 1407u
 
 /* RESULT = A + B, for finite points of different x. */
-#define WT_FIELD_DO_P256_ADD 1476u
+#define WT_FIELD_DO_P256_ADD 1415u
 
 /* RESULT = 2A, for a RESULT that is not A. */
-#define WT_FIELD_DO_P256_DOUBLE 1505u
+#define WT_FIELD_DO_P256_DOUBLE 1444u
 
 /* VARIABLES = the running sum, as curve_add holds points. */
-#define WT_FIELD_DO_P256_PROJECT 1530u
+#define WT_FIELD_DO_P256_PROJECT 1470u
 
 /* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
-#define WT_FIELD_DO_P256_EXTEND 1537u
+#define WT_FIELD_DO_P256_EXTEND 1477u
 
 /* Fills a table's lower half from its entry 16, at A, on. */
-#define WT_FIELD_DO_P256_MIRROR 1544u
+#define WT_FIELD_DO_P256_MIRROR 1484u
 
 /* Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A. */
-#define WT_FIELD_DO_P256_TABULATE 1555u
+#define WT_FIELD_DO_P256_TABULATE 1495u
 
-/* One digit of p256_multiply; picks the second's too. */
-#define WT_FIELD_DO_P256_WINDOW 1568u
-
-/* Multiplies TABLE's point by the scalar. */
-#define WT_FIELD_DO_P256_MULTIPLY 1719u
+/* VARIABLES = TABLE's point times the scalar. */
+#define WT_FIELD_DO_P256_MULTIPLY 1508u
 
 /* The same plus the second table's point times the second scalar. The law may fail. */
-#define WT_FIELD_DO_P256_MULTIPLY_TWO 1736u
+#define WT_FIELD_DO_P256_MULTIPLY_TWO 1679u
 
 /* Multiplies the generator, given its comb in TABLE. */
-#define WT_FIELD_DO_P256_COMB 1786u
+#define WT_FIELD_DO_P256_COMB 1871u
 
 /* RESULT = the plain inverse of A, or zero for zero. */
-#define WT_FIELD_DO_P256_INVERT 1867u
+#define WT_FIELD_DO_P256_INVERT 1957u
 
 #endif

@@ -22,9 +22,11 @@ void wt_words_from_be(uint32_t *words, size_t count, const uint8_t *bytes, size_
 }
 
 void wt_words_to_be(uint8_t *bytes, size_t len, const uint32_t *words) {
+#pragma GCC unroll 1
     for (; len >= 4; len -= 4) {
         wt_store32_be(bytes + len - 4, *words++);
     }
+#pragma GCC unroll 1
     for (size_t i = 0; i < len; i++) {
         bytes[len - 1 - i] = (uint8_t)(*words >> (8 * i));
     }

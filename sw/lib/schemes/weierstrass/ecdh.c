@@ -24,19 +24,17 @@ wt_status wt_ecdh_keygen(uint8_t *secret, uint8_t *public_key, const wt_curve *c
 
 wt_status wt_ecdh_agree(uint8_t *shared, const wt_curve *curve, const uint8_t *secret,
                         size_t secret_len, const uint8_t *peer, size_t peer_len) {
-    struct {
-        wt_ec_scalar k;
-        wt_ec_point point;
-    } secrets;
-    wt_status status = wt_ec_scalar_decode(&secrets.k, curve, secret, secret_len);
+    wt_ec_scalar secrets; /* the scalar, then the shared x */
+    wt_ec_point point;
+    wt_status status = wt_ec_scalar_decode(&secrets, curve, secret, secret_len);
     if (status == WT_OK) {
-        status = wt_ec_point_parse(&secrets.point, curve, peer, peer_len);
+        status = wt_ec_point_parse(&point, curve, peer, peer_len);
     }
     if (status == WT_OK) {
-        status = wt_field_engine_ec_mul(&secrets.point, curve, &secrets.k, &secrets.point);
+        status = wt_field_engine_ec_mul_x(secrets.words, curve, &secrets, &point);
     }
     if (status == WT_OK) {
-        wt_words_to_be(shared, curve->field_bytes, secrets.point.x);
+        wt_words_to_be(shared, curve->field_bytes, secrets.words);
     }
     wt_wipe(&secrets, sizeof secrets);
     return status;

@@ -123,7 +123,8 @@ wt_status wt_ecdsa_sign(uint8_t *signature, const wt_curve *curve, const uint8_t
 }
 
 /* Reads r or s; returns whether it is from 1 to n - 1. */
-static bool read_half(wt_ec_scalar *half, const wt_ec_order *order, const uint8_t *bytes) {
+static __attribute__((noinline)) bool read_half(wt_ec_scalar *half, const wt_ec_order *order,
+                                                const uint8_t *bytes) {
     static const wt_ec_scalar zero;
     wt_words_from_be(half->words, WT_EC_WORDS, bytes, order->bytes);
     return wt_words_less_public(zero.words, half->words, WT_EC_WORDS) &&

@@ -4,6 +4,7 @@
 #include "engines/field/portable/kernels.h"
 #include "support/bytes.h"
 #include "support/scrub.h"
+#include "wattle/memory.h"
 
 #define MULTIPLES ((1 << WT_WINDOW_BITS) - 1)
 #define MULTIPLY_STACK 2688
@@ -179,6 +180,15 @@ wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const 
         multiply(out, curve, k, point);
     }
     wt_scrub_stack(MULTIPLY_STACK);
+    return status;
+}
+
+wt_status wt_field_engine_ec_mul_x(uint32_t x[WT_EC_WORDS], const wt_curve *curve,
+                                   const wt_ec_scalar *k, const wt_ec_point *point) {
+    wt_ec_point product = {{0}, {0}};
+    wt_status status = wt_field_engine_ec_mul(&product, curve, k, point);
+    memcpy(x, product.x, sizeof product.x);
+    wt_wipe(&product, sizeof product);
     return status;
 }
 
