@@ -217,8 +217,15 @@ def _squaring_rows(code: Code, size: int) -> list[tuple[int, Sequence[Word], Wor
 
 def _looped(code: Code, size: int) -> None:
     total = ROW[1].span(size)
-    for word in total:
-        code.do(adding(word, X.ZERO))
+    if size <= 8:
+        for word in total:
+            code.do(adding(word, X.ZERO))
+    else:  # slower, but the ROM is full
+        code.set(CURSOR)
+        code.set(COUNT, plus=size)
+        with code.loop(COUNT):
+            code.do(adding(total[0].at(CURSOR), X.ZERO))
+            code.advance(CURSOR, plus=1)
     code.set(CURSOR, B)
     code.set(COUNT, plus=size)
     with code.loop(COUNT):

@@ -67,19 +67,19 @@ def _add(result: Point, first: Point, second: Point) -> None:
     x1, y1, zz1, zzz1 = first
     x2, y2, zz2, zzz2 = second
     field = x1.field
-    u, s = x1 * zz2, y1 * zzz2
-    run = field.multiply_add(x2, zz1, u, minus=True)
-    rise = field.multiply_add(y2, zzz1, s, minus=True)
+    u, s = x2 * zz1, y2 * zzz1
+    run = field.multiply_add(x1, zz2, u, minus=True)
+    rise = field.multiply_add(y1, zzz2, s, minus=True)
     zz, zzz = zz1 * zz2, zzz1 * zzz2
     twice_run = run.doubled()
     square = twice_run * twice_run
-    half_cube, q = run * square, u * square
-    cube = half_cube.doubled()
-    rest = rise * rise - half_cube
-    x3 = field.subtract(rest, q.doubled(), into=result[0])
-    field.multiply_add(rise.doubled(), q - x3, s * cube, into=result[1], minus=True)
+    half_cube, q, rise_squared = run * square, u * square, rise * rise
+    twice_q = q.doubled()
+    gap = q - rise_squared + (twice_q + half_cube)
+    field.subtract(q, gap, into=result[0])
+    field.multiply_add(rise.doubled(), gap, s.doubled() * half_cube, into=result[1], minus=True)
     field.multiply(zz, square, into=result[2])
-    field.multiply(zzz, cube, into=result[3])
+    field.multiply(zzz.doubled(), half_cube, into=result[3])
 
 
 def _write_points(field: Field) -> None:
@@ -166,7 +166,7 @@ def _write_windows(field: Field) -> None:
 
     # For a scalar k from 1 to n - 1, a sum meets its entry only if k = 2d modulo n for the last
     # digit d. No such k ends in that digit.
-    with code.routine("p256_multiply", "VARIABLES = TABLE's point times the scalar.", 3000):
+    with code.routine("p256_multiply", "VARIABLES = TABLE's point times the scalar.", 2000):
         _pick_by_sign(code, TABLE, 0)
         _start_from_entry(field)
         rewind()

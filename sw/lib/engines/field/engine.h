@@ -67,10 +67,11 @@ wt_status wt_field_engine_ec_mul_x(uint32_t x[WT_EC_WORDS], const wt_curve *curv
                                    const wt_ec_scalar *k, const wt_ec_point *point);
 
 /* Public. Checks the point as above, then returns WT_ERR_SIGNATURE unless u * G + v * point is
- * finite and its x is among the `count` of `xs`. Needs u < n, 1 <= v < n, and each x below p. */
+ * finite and its x is `x` or, unless that is null, `other_x`. Needs u < n, 1 <= v < n, and both
+ * coordinates below p. */
 wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,
                                     const wt_ec_scalar *v, const wt_ec_point *point,
-                                    const uint32_t (*xs)[WT_EC_WORDS], size_t count);
+                                    const uint32_t x[WT_EC_WORDS], const uint32_t *other_x);
 
 /* Public. a + b, also for a = b; WT_ERR_POINT for a = -b. */
 wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,

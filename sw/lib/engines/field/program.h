@@ -93,96 +93,96 @@
 #define WT_FIELD_DO_MULTIPLY_12 356u
 
 /* RESULT = A * B / R in 16 words. */
-#define WT_FIELD_DO_MULTIPLY_16 435u
+#define WT_FIELD_DO_MULTIPLY_16 428u
 
 /* RESULT = A * A / R in 4 words. */
-#define WT_FIELD_DO_SQUARE_4 538u
+#define WT_FIELD_DO_SQUARE_4 520u
 
 /* RESULT = A * A / R in 8 words. */
-#define WT_FIELD_DO_SQUARE_8 605u
+#define WT_FIELD_DO_SQUARE_8 587u
 
 /* The same as windows, for residues of four words and digits of five bits. */
-#define WT_FIELD_DO_WINDOWS_4 834u
+#define WT_FIELD_DO_WINDOWS_4 816u
 
 /* Extends TABLE's entries 0 and 1 by ROUNDS further powers. */
-#define WT_FIELD_DO_TABULATE 909u
+#define WT_FIELD_DO_TABULATE 891u
 
 /* Squares RESULT, which must equal A and B, ROUNDS times. */
-#define WT_FIELD_DO_SQUARE_TIMES 919u
+#define WT_FIELD_DO_SQUARE_TIMES 901u
 
 /* Works ROUNDS digits of WINDOW bits, from BIT down, into RESULT, which must equal A. */
-#define WT_FIELD_DO_WINDOWS 926u
+#define WT_FIELD_DO_WINDOWS 908u
 
 /* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
-#define WT_FIELD_DO_COMB 942u
+#define WT_FIELD_DO_COMB 924u
 
 /* MODULUS = 2^255 - 19, of one word. */
-#define WT_FIELD_DO_PREPARE_25519 966u
+#define WT_FIELD_DO_PREPARE_25519 948u
 
 /* Part of the inversion and of the square root. */
-#define WT_FIELD_DO_POWER_25519 978u
+#define WT_FIELD_DO_POWER_25519 960u
 
 /* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
-#define WT_FIELD_DO_X25519 1047u
+#define WT_FIELD_DO_X25519 1029u
 
 /* RESULT = A * B modulo 2^255 - 19. */
-#define WT_FIELD_DO_MULTIPLY_25519 1105u
+#define WT_FIELD_DO_MULTIPLY_25519 1087u
 
 /* RESULT = A + B. CURVE_B holds 2d. */
-#define WT_FIELD_DO_EDWARDS_ADD 1108u
+#define WT_FIELD_DO_EDWARDS_ADD 1090u
 
 /* RESULT = 2A. */
-#define WT_FIELD_DO_EDWARDS_DOUBLE 1135u
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1117u
 
 /* RESULT = the x and y of A. */
-#define WT_FIELD_DO_EDWARDS_AFFINE 1157u
+#define WT_FIELD_DO_EDWARDS_AFFINE 1139u
 
 /* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
-#define WT_FIELD_DO_EDWARDS_ROOT 1170u
+#define WT_FIELD_DO_EDWARDS_ROOT 1152u
 
 /* RESULT = A + B on any curve. */
-#define WT_FIELD_DO_CURVE_ADD 1203u
+#define WT_FIELD_DO_CURVE_ADD 1185u
 
 /* RESULT = x^3 + b, for plain x, y and b at A. */
-#define WT_FIELD_DO_CURVE_SIDE_0 1355u
+#define WT_FIELD_DO_CURVE_SIDE_0 1337u
 
 /* RESULT = x^3 - 3x + b, likewise. */
-#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1381u
+#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1363u
 
 /* After either: OUTPUT is zero if y^2 = RESULT. */
-#define WT_FIELD_DO_CURVE_DEFECT 1387u
+#define WT_FIELD_DO_CURVE_DEFECT 1369u
 
 /* RESULT = the point whose plain x and y are at A. */
-#define WT_FIELD_DO_P256_ENTER 1407u
+#define WT_FIELD_DO_P256_ENTER 1389u
 
 /* RESULT = A + B, for finite points of different x. */
-#define WT_FIELD_DO_P256_ADD 1415u
+#define WT_FIELD_DO_P256_ADD 1397u
 
 /* RESULT = 2A, for a RESULT that is not A. */
-#define WT_FIELD_DO_P256_DOUBLE 1444u
+#define WT_FIELD_DO_P256_DOUBLE 1429u
 
 /* VARIABLES = the running sum, as curve_add holds points. */
-#define WT_FIELD_DO_P256_PROJECT 1470u
+#define WT_FIELD_DO_P256_PROJECT 1455u
 
 /* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
-#define WT_FIELD_DO_P256_EXTEND 1477u
+#define WT_FIELD_DO_P256_EXTEND 1462u
 
 /* Fills a table's lower half from its entry 16, at A, on. */
-#define WT_FIELD_DO_P256_MIRROR 1484u
+#define WT_FIELD_DO_P256_MIRROR 1469u
 
 /* Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A. */
-#define WT_FIELD_DO_P256_TABULATE 1495u
+#define WT_FIELD_DO_P256_TABULATE 1480u
 
 /* VARIABLES = TABLE's point times the scalar. */
-#define WT_FIELD_DO_P256_MULTIPLY 1508u
+#define WT_FIELD_DO_P256_MULTIPLY 1493u
 
 /* The same plus the second table's point times the second scalar. The law may fail. */
-#define WT_FIELD_DO_P256_MULTIPLY_TWO 1679u
+#define WT_FIELD_DO_P256_MULTIPLY_TWO 1664u
 
 /* Multiplies the generator, given its comb in TABLE. */
-#define WT_FIELD_DO_P256_COMB 1871u
+#define WT_FIELD_DO_P256_COMB 1865u
 
 /* RESULT = the plain inverse of A, or zero for zero. */
-#define WT_FIELD_DO_P256_INVERT 1957u
+#define WT_FIELD_DO_P256_INVERT 1949u
 
 #endif

@@ -5,19 +5,23 @@
 
 void wt_words_from_be(uint32_t *words, size_t count, const uint8_t *bytes, size_t len) {
     const uint32_t *end = words + count;
+    const uint8_t *next = bytes + len;
 #pragma GCC unroll 1
-    for (const uint8_t *next = bytes + len; next != bytes + len % 4; next -= 4) {
-        *words++ = wt_load32_be(next - 4);
+    for (const uint32_t *whole_end = words + len / 4; words != whole_end; words++) {
+        next -= 4;
+        *words = wt_load32_be(next);
+    }
+    if (words == end) {
+        return;
     }
     uint32_t top = 0;
 #pragma GCC unroll 1
-    for (size_t i = 0; i < len % 4; i++) {
-        top = top << 8 | bytes[i];
+    while (bytes != next) {
+        top = top << 8 | *bytes++;
     }
 #pragma GCC unroll 1
-    while (words != end) {
+    for (; words != end; top = 0) {
         *words++ = top;
-        top = 0;
     }
 }
 

@@ -123,29 +123,23 @@ wt_status wt_ecdsa_sign(uint8_t *signature, const wt_curve *curve, const uint8_t
 }
 
 /* Reads r or s; returns whether it is from 1 to n - 1. */
-static __attribute__((noinline)) bool read_half(wt_ec_scalar *half, const wt_ec_order *order,
-                                                const uint8_t *bytes) {
+static bool read_half(wt_ec_scalar *half, const wt_ec_order *order, const uint8_t *bytes) {
     static const wt_ec_scalar zero;
     wt_words_from_be(half->words, WT_EC_WORDS, bytes, order->bytes);
     return wt_words_less_public(zero.words, half->words, WT_EC_WORDS) &&
            wt_words_less_public(half->words, order->n.words, WT_EC_WORDS);
 }
 
-/* The coordinates that are r modulo n: r and r + n, where they are below p. Returns how many. */
-static size_t coordinates_for(uint32_t xs[2][WT_EC_WORDS], const wt_curve *curve,
-                              const wt_ec_scalar *r) {
-    if (!wt_words_less_public(r->words, curve->p, WT_EC_WORDS)) {
-        return 0;
+/* Whether r + n, the other number that reduces to r, is below p. */
+static bool wraps(wt_ec_scalar *sum, const wt_curve *curve, const wt_ec_scalar *r) {
+    enum { TOP = WT_EC_WORDS - 1 };
+    const uint32_t *n = curve->order.n.words;
+    if ((uint64_t)r->words[TOP] + n[TOP] > curve->p[TOP]) {
+        return false;
     }
-    uint32_t carry = 0;
-#pragma GCC unroll 1
-    for (size_t at = 0; at < WT_EC_WORDS; at++) {
-        uint64_t sum = (uint64_t)r->words[at] + curve->order.n.words[at] + carry;
-        xs[0][at] = r->words[at];
-        xs[1][at] = (uint32_t)sum;
-        carry = (uint32_t)(sum >> 32);
-    }
-    return carry == 0 && wt_words_less_public(xs[1], curve->p, WT_EC_WORDS) ? 2 : 1;
+    *sum = *r;
+    return wt_words_add(sum->words, n, ~0u, WT_EC_WORDS) == 0 &&
+           wt_words_less_public(sum->words, curve->p, WT_EC_WORDS);
 }
 
 /* SEC 1, 4.1.4. */
@@ -158,19 +152,22 @@ wt_status wt_ecdsa_verify_digest(const wt_curve *curve, const uint8_t *public_ke
     if (status != WT_OK) {
         return status;
     }
-    wt_ec_scalar factors[2], s; /* the digest and r, then both divided by s */
-    if (signature_len != 2u * order->bytes || !read_half(&factors[1], order, signature) ||
-        !read_half(&s, order, signature + order->bytes)) {
+    /* r is a coordinate modulo n, and on secp160r1 n is the larger. */
+    wt_ec_scalar r, s, wrapped;
+    if (signature_len != 2u * order->bytes || !read_half(&r, order, signature) ||
+        !read_half(&s, order, signature + order->bytes) ||
+        !wt_words_less_public(r.words, curve->p, WT_EC_WORDS)) {
         return WT_ERR_SIGNATURE;
     }
-    uint32_t xs[2][WT_EC_WORDS];
-    size_t count = coordinates_for(xs, curve, &factors[1]);
+    wt_ec_scalar factors[2];
+    factors[1] = r;
     wt_ec_scalar_from_bits(&factors[0], order, digest, digest_len);
     status = wt_field_engine_scalar_divide(factors, 2, order, &s);
     if (status != WT_OK) {
         return status;
     }
-    return wt_field_engine_ec_verify(curve, &factors[0], &factors[1], &point, xs, count);
+    return wt_field_engine_ec_verify(curve, &factors[0], &factors[1], &point, r.words,
+                                     wraps(&wrapped, curve, &r) ? wrapped.words : NULL);
 }
 
 wt_status wt_ecdsa_verify(const wt_curve *curve, const uint8_t *public_key, size_t public_len,

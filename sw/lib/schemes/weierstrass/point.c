@@ -16,7 +16,7 @@ static bool read_coordinate(uint32_t out[WT_EC_WORDS], const wt_curve *curve,
 wt_status wt_ec_point_parse(wt_ec_point *point, const wt_curve *curve, const uint8_t *bytes,
                             size_t len) {
     size_t width = curve->field_bytes;
-    if (len == 1 + 2 * width && bytes[0] == PREFIX_UNCOMPRESSED) {
+    if (__builtin_expect(len == 1 + 2 * width && bytes[0] == PREFIX_UNCOMPRESSED, 1)) {
         if (read_coordinate(point->x, curve, bytes + 1) &&
             read_coordinate(point->y, curve, bytes + 1 + width)) {
             return WT_OK;

@@ -11,7 +11,10 @@ enum { RIGHT_SIDE = WT_FIELD_Z, ROOT, UNITY, UNITY_ROOT, DEFECT, SPARE };
 
 static const wt_field_group group = {POINT_WORDS, WT_FIELD_DO_CURVE_ADD, WT_FIELD_DO_CURVE_ADD};
 
-static bool is_p256(const wt_curve *curve) { return curve->order.id == WT_GROUP_P256; }
+/* The hint keeps the other curves' code out of P-256's cache lines. */
+WT_INLINE bool is_p256(const wt_curve *curve) {
+    return __builtin_expect(curve->order.id == WT_GROUP_P256, 1);
+}
 
 static void use_field(wt_field_unit *unit, const wt_curve *curve) {
     wt_field_use_256(unit, curve->p, wt_field_groups[curve->order.id].field_r_squared);
@@ -167,7 +170,7 @@ static bool double_multiply(wt_field_unit *unit, const wt_curve *curve, const wt
 }
 
 /* Compares without an inversion: X = x Z. */
-static bool has_x(wt_field_unit *unit, const uint32_t x[WT_EC_WORDS]) {
+static __attribute__((noinline)) bool has_x(wt_field_unit *unit, const uint32_t x[WT_EC_WORDS]) {
     put_entered(unit, Q, x);
     wt_field_multiply(unit, Q, Q, P + 2);
     return !differ(unit, Q, P);
@@ -175,16 +178,11 @@ static bool has_x(wt_field_unit *unit, const uint32_t x[WT_EC_WORDS]) {
 
 wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,
                                     const wt_ec_scalar *v, const wt_ec_point *point,
-                                    const uint32_t (*xs)[WT_EC_WORDS], size_t count) {
+                                    const uint32_t x[WT_EC_WORDS], const uint32_t *other_x) {
     wt_field_unit unit = WT_FIELD_UNIT;
     admit(&unit, curve, point);
-    bool found = false;
-    if (double_multiply(&unit, curve, u, v, point)) {
-        for (size_t at = 0; at < count && !found; at++) {
-            found = has_x(&unit, xs[at]);
-        }
-    }
-    if (!found) {
+    if (!double_multiply(&unit, curve, u, v, point) ||
+        !(has_x(&unit, x) || (other_x != NULL && has_x(&unit, other_x)))) {
         wt_field_fail(&unit, WT_ERR_SIGNATURE);
     }
     return wt_field_close(&unit);

@@ -235,20 +235,16 @@ static wt_status double_multiply(wt_ec_point *out, const wt_curve *curve, const 
 
 wt_status wt_field_engine_ec_verify(const wt_curve *curve, const wt_ec_scalar *u,
                                     const wt_ec_scalar *v, const wt_ec_point *point,
-                                    const uint32_t (*xs)[WT_EC_WORDS], size_t count) {
+                                    const uint32_t x[WT_EC_WORDS], const uint32_t *other_x) {
     wt_status status = wt_field_engine_ec_check(curve, point);
     if (status != WT_OK) {
         return status;
     }
     wt_ec_point sum;
-    if (double_multiply(&sum, curve, u, v, point) == WT_OK) {
-        for (size_t at = 0; at < count; at++) {
-            if (wt_words_equal(sum.x, xs[at], WT_EC_WORDS)) {
-                return WT_OK;
-            }
-        }
-    }
-    return WT_ERR_SIGNATURE;
+    bool found = double_multiply(&sum, curve, u, v, point) == WT_OK &&
+                 (wt_words_equal(sum.x, x, WT_EC_WORDS) ||
+                  (other_x != NULL && wt_words_equal(sum.x, other_x, WT_EC_WORDS)));
+    return found ? WT_OK : WT_ERR_SIGNATURE;
 }
 
 wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const wt_ec_point *a,
