@@ -16,7 +16,21 @@ from wattle.field_asm.isa import Word, X
 
 from .chains import shift_and_multiply
 from .fields import Element, Field, FieldP256
-from .layout import AT_A, AT_B, AT_RESULT, BIT, ONE, R_SQUARED, RESULT, ROUNDS, STATE, TABLE, VARIABLES, A, B
+from .layout import (
+    AT_A,
+    AT_B,
+    AT_RESULT,
+    BIT,
+    ONE,
+    R_SQUARED,
+    RESULT,
+    ROUNDS,
+    STATE,
+    TABLE,
+    VARIABLES,
+    A,
+    B,
+)
 
 POINT_WORDS = 4
 DIGIT_BITS = 5

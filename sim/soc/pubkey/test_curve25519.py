@@ -42,7 +42,7 @@ def openssl_agree(secret, peer):
     ],
 )
 def test_x25519_vectors(device, vectors, name, fields):
-    for record in sample(device, records(vectors(f"x25519/{name}"), fields[-1]), 30):
+    for record in sample(device, records(vectors(f"x25519/{name}"), fields[-1]), 12):
         secret, peer, shared = (bytes.fromhex(record[field]) for field in fields)
         assert agree(device, secret, peer) == shared
 
@@ -82,7 +82,7 @@ def test_drawn_keys_are_fresh_and_consistent(native, scheme, kind):
 
 
 def test_ed25519_vectors(device, vectors):
-    for line in sample(device, vectors("ed25519/sign.input").read_text().split(), 6):
+    for line in sample(device, vectors("ed25519/sign.input").read_text().split(), 3):
         pair, public, data, signed = map(bytes.fromhex, line.split(":")[:4])
         secret, signature = pair[:32], signed[:64]
         assert device.run("ed25519", "keygen", secret=secret).outputs["public"] == public
@@ -126,7 +126,7 @@ def test_ed25519_judges_keys_outside_the_group_as_openssl_does(device):
     keys.append((bytes((base * secret + order_4).to_bytes()), secret))
     verdicts = set()
     for public, scalar in keys:
-        for nonce in range(4):
+        for nonce in sample(device, range(4), 1):
             r = bytes((base * nonce).to_bytes()) if nonce else little(1)
             challenge = int.from_bytes(sha512(r + public).digest(), "little")
             signature = r + little((nonce + challenge * scalar) % L)

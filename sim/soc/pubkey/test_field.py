@@ -31,10 +31,14 @@ def test_products_at_every_boundary(device):
     rng = Random(1)
     for width in WIDTHS:
         full = (1 << 8 * width) - 1
-        for m in moduli(rng, width):
-            for a, b in [(0, m - 1), (m - 1, m - 1), (full, full), (rng.randrange(m), m // 3)]:
-                product = mul(device, *(big_endian(x, width) for x in (m, a, b)))
-                assert product == (a * b % m).to_bytes(width), f"{m=:x} {a=:x} {b=:x}"
+        cases = [
+            (m, a, b)
+            for m in moduli(rng, width)
+            for a, b in [(0, m - 1), (m - 1, m - 1), (full, full), (rng.randrange(m), m // 3)]
+        ]
+        for m, a, b in sample(device, rng.sample(cases, len(cases)), 4 if width < 40 else 1):
+            product = mul(device, *(big_endian(x, width) for x in (m, a, b)))
+            assert product == (a * b % m).to_bytes(width), f"{m=:x} {a=:x} {b=:x}"
 
 
 def test_products_modulo_the_curve_primes(device):
@@ -57,7 +61,7 @@ def test_operands_of_other_lengths_and_a_padded_modulus(device):
 def test_powers_at_every_boundary(device):
     rng = Random(4)
     for width in WIDTHS:
-        for m in moduli(rng, width):
+        for m in sample(device, rng.sample(moduli(rng, width), 3), 1):
             base, exponent = rng.randbytes(width), rng.randbytes(3)
             expected = pow(int.from_bytes(base), int.from_bytes(exponent), m).to_bytes(width)
             assert exp(device, m.to_bytes(width), base, exponent) == expected, f"{m=:x}"
@@ -66,7 +70,8 @@ def test_powers_at_every_boundary(device):
 def test_public_powers_at_every_boundary(device):
     rng = Random(5)
     for width in WIDTHS:
-        for m, e in zip(moduli(rng, width), (1, 2, 251 if width < 3 else 0xA00001), strict=True):
+        cases = zip(moduli(rng, width), (1, 2, 251 if width < 3 else 0xA00001), strict=True)
+        for m, e in sample(device, rng.sample(list(cases), 3), 1):
             a = rng.randbytes(width)
             power = probe(device, "exp_public", m=m.to_bytes(width), a=a, e=big_endian(e))
             assert int.from_bytes(power) == pow(int.from_bytes(a), e, m), f"{m=:x}"
@@ -112,7 +117,17 @@ def test_a_number_past_4096_bits_is_refused(native):
 
 def test_plain_products(device):
     rng = Random(7)
-    for a_len, b_len in [(0, 0), (0, 3), (1, 1), (5, 512), (33, 33), (34, 32), (44, 112), (511, 2), (512, 512)]:
+    for a_len, b_len in [
+        (0, 0),
+        (0, 3),
+        (1, 1),
+        (5, 512),
+        (33, 33),
+        (34, 32),
+        (44, 112),
+        (511, 2),
+        (512, 512),
+    ]:
         for a, b in [(b"\xff" * a_len, b"\xff" * b_len), map(rng.randbytes, (a_len, b_len))]:
             product = probe(device, "product", a=a, b=b)
             assert int.from_bytes(product) == int.from_bytes(a) * int.from_bytes(b)

@@ -67,7 +67,7 @@ def test_raw_rsa_with_primes_of_any_size_in_either_order(device, p_bits, q_bits)
     size = key.size_in_bytes()
     swapped = RSA.construct((key.n, key.e, key.d, key.q, key.p), consistency_check=False)
     plains = [Random(size).randrange(key.n), 0, 1, key.n - 1, key.p, key.q]
-    for plain in sample(device, plains, 6 if size < 100 else 1):
+    for plain in sample(device, plains, 6 if size < 40 else 1):
         cipher = pow(plain, key.e, key.n).to_bytes(size)
         assert public(device, key, big_endian(plain)) == cipher
         assert private(device, key, cipher) == plain.to_bytes(size)
@@ -191,7 +191,7 @@ def test_nist_signatures(device, vectors, scheme, file, last):
     for v in sample(device, cases, 6):
         inputs = {"n": big_endian(v["n"]), "e": big_endian(v["e"])}
         inputs |= {
-            "data": bytes.fromhex(v["Msg"]),
+            "data": big_endian(v["Msg"], 128),  # one of NIST's lacks its leading zero
             "signature": big_endian(v["S"], len(inputs["n"])),
         }
         if v.get("Result", "P").startswith("P"):

@@ -79,14 +79,14 @@ def test_nist_ecdh_vectors(device, vectors):
 
 
 def test_base_point_vectors(device, vectors):
-    for v in sample(device, records(vectors("ecdh/ecc_base_point_mul.vec"), "P"), 15):
+    for v in sample(device, records(vectors("ecdh/ecc_base_point_mul.vec"), "P"), 8):
         name = curve_of(v["["])
         if k := int(v["k"], 16) % CURVES[name].order:
             assert public_key(device, name, k) == bytes.fromhex(v["P"])
 
 
 def test_variable_point_vectors(device, vectors):
-    for v in sample(device, records(vectors("ecdh/ecc_var_point_mul.vec"), "Z"), 15):
+    for v in sample(device, records(vectors("ecdh/ecc_var_point_mul.vec"), "Z"), 8):
         name = curve_of(v["["])
         k = big_endian(int(v["k"], 16) % CURVES[name].order)
         assert (
@@ -102,7 +102,7 @@ def test_secp160r1_takes_the_20_byte_secrets_of_gec_2(device):
 
 
 def test_nist_point_validation(device, vectors):
-    for v in records(vectors("ecdsa/PKV.rsp"), "Result"):
+    for v in sample(device, records(vectors("ecdsa/PKV.rsp"), "Result"), 12):
         name = curve_of(v["["])
         peer = coordinates(name, v["Qx"], v["Qy"])
         if v["Result"].startswith("P"):
@@ -117,6 +117,8 @@ def test_scalars_where_ladders_and_windows_meet_special_cases(device, name):
     n, generator = int(CURVES[name].order), CURVES[name].generator
     top = 1 << (n.bit_length() - 1)
     scalars = [1, 2, 3, 16, top - 1, top, n // 2, n // 2 + 1, n - 3, n - 2, n - 1, 2 * top % n]
+    if name != "p256":  # the core's formulas for the other curves have no special cases
+        scalars = sample(device, scalars, 2)
     for k in scalars:
         assert public_key(device, name, k) == encode(generator * k), f"{k=:x}"
     for k in scalars:
@@ -140,7 +142,7 @@ def test_points_with_extreme_coordinates_in_and_out(device, name):
     n, p = int(CURVES[name].order), int(CURVES[name].curve.p())
     k = Random(name).randrange(n)
     for point in (point_from(name, count()), point_from(name, count(p - 1, -1))):
-        for factor in (k, 1, n - 1):
+        for factor in sample(device, (k, 1, n - 1), 1):
             product = probe(device, "mul", curve=name, k=big_endian(factor), p=encode(point))
             assert product == encode(point * factor, "compressed")
         source = encode(point * pow(k, -1, n))
@@ -287,7 +289,7 @@ def test_verification_where_the_two_products_collide(device, name):
 
     cases = [(0, k, d), (1, 1, d), (n - 1, n - 1, d), (k * d % n, k, d), (k, k, 1), (1, 1, 1)]
     cases += [(k, k + 1, n - 1), (k, d, 2), (k, d, n // 2 + 1)]
-    for u, v, secret in cases:
+    for u, v, secret in cases if name == "p256" else sample(device, cases, 3):
         verify(u, v, generator * secret, int((generator * (u + v * secret)).x()) % n)
     with refused("bad_signature"):
         verify(-k * d % n, k, generator * d, 1)

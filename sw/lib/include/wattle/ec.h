@@ -90,7 +90,8 @@ wt_status wt_ec_scalar_add(wt_ec_scalar *out, const wt_curve *curve, const wt_ec
 wt_status wt_ec_scalar_mul_add(wt_ec_scalar *out, const wt_curve *curve, const wt_ec_scalar *a,
                                const wt_ec_scalar *b, const wt_ec_scalar *c);
 
-/* k * point and k * G. WT_ERR_SCALAR unless k is from 1 to n - 1. */
+/* k * point and k * G. WT_ERR_SCALAR unless k is from 1 to n - 1; WT_ERR_POINT for a point off the
+ * curve. */
 wt_status wt_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
                     const wt_ec_point *point);
 wt_status wt_ec_mul_base(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k);

@@ -1,10 +1,14 @@
 #include "wattle/ed25519.h"
 
 #include "engines/field/engine.h"
+#include "engines/field/scrub.h"
 #include "engines/field/words.h"
 #include "schemes/curve25519/secret.h"
 #include "wattle/memory.h"
 #include "wattle/sha2.h"
+
+/* Covers the frames of SHA-512, which spills its state; the engines scrub their own. */
+#define HASHING_STACK 1664
 
 /* SHA-512(head || message) as a little-endian integer, modulo the group order. */
 static wt_status hash_to_scalar(wt_ec_scalar *out, const uint8_t *head, size_t head_len,
@@ -32,7 +36,8 @@ typedef struct {
 } expanded_key;
 
 /* RFC 8032, 5.1.5. */
-static wt_status expand(expanded_key *key, uint8_t public_key[32], const uint8_t secret[32]) {
+static WT_OWN_FRAME wt_status expand(expanded_key *key, uint8_t public_key[32],
+                                     const uint8_t secret[32]) {
     static const wt_ec_scalar zero;
     wt_sha512(key->digest, secret, WT_ED25519_KEY_BYTES);
     wt_words_from_le(key->scalar.words, key->digest);
@@ -51,12 +56,13 @@ wt_status wt_ed25519_keygen(uint8_t secret[32], uint8_t public_key[32], const ui
         status = expand(&key, public_key, secret);
     }
     wt_wipe(&key, sizeof key);
+    wt_scrub_stack(HASHING_STACK);
     return status;
 }
 
 /* RFC 8032, 5.1.6. */
-wt_status wt_ed25519_sign(uint8_t signature[64], const uint8_t secret[32], const uint8_t *message,
-                          size_t message_len) {
+static WT_OWN_FRAME wt_status sign(uint8_t signature[64], const uint8_t secret[32],
+                                   const uint8_t *message, size_t message_len) {
     expanded_key key;
     wt_ec_scalar nonce, s;
     uint8_t points[64]; /* R || A */
@@ -79,6 +85,13 @@ wt_status wt_ed25519_sign(uint8_t signature[64], const uint8_t secret[32], const
     }
     wt_wipe(&key, sizeof key);
     wt_wipe(&nonce, sizeof nonce);
+    return status;
+}
+
+wt_status wt_ed25519_sign(uint8_t signature[64], const uint8_t secret[32], const uint8_t *message,
+                          size_t message_len) {
+    wt_status status = sign(signature, secret, message, message_len);
+    wt_scrub_stack(HASHING_STACK);
     return status;
 }
 

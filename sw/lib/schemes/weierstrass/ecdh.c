@@ -19,6 +19,7 @@ wt_status wt_ecdh_keygen(uint8_t *secret, uint8_t *public_key, const wt_curve *c
         wt_ec_point_encode(public_key, curve, &point);
     }
     wt_wipe(&k, sizeof k);
+    wt_wipe(&point, sizeof point);
     return status;
 }
 
