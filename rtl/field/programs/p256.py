@@ -192,7 +192,7 @@ def _write_windows(field: Field) -> None:
         code.call("p256_project")
 
     doc = "The same plus the second table's point times the second scalar. The law may fail."
-    with code.routine("p256_multiply_two", doc, 2000):
+    with code.routine("p256_multiply_two", doc, 4000):
         _pick_by_sign(code, TABLE, 0)
         code.set(A, B)
         _pick_by_sign(code, SECOND_TABLE, SECOND_SCALAR)

@@ -63,7 +63,7 @@ static void input_shifted(uint32_t factor, int32_t shift) {
 }
 
 /* Sets `result` to -2^17 R modulo the modulus M, without a long division. For Q close to
- * 2^17 R / M, Q M - 2^17 R is below R / 32, so it is the low words of Q M read as a signed number. */
+ * 2^17 R / M, Q M - 2^17 R is below R / 32, so it is the low words of Q M, read as signed. */
 static void estimate_radix(wt_field_unit *unit, uint32_t result, wt_number modulus) {
     uint32_t top = 0;
 #pragma GCC unroll 1
@@ -76,7 +76,8 @@ static void estimate_radix(wt_field_unit *unit, uint32_t result, wt_number modul
     uint32_t first = shift / WORD_BITS;
     for (uint32_t word = first; word < first + 2 && word < unit->words; word++) {
         input_shifted(factor, (int32_t)(shift - word * WORD_BITS));
-        wt_field_run(unit, word == first ? WT_FIELD_DO_TAKE : WT_FIELD_DO_TAKE_NEXT, WT_FIELD_Y, 0, 0);
+        uint32_t take = word == first ? WT_FIELD_DO_TAKE : WT_FIELD_DO_TAKE_NEXT;
+        wt_field_run(unit, take, WT_FIELD_Y, 0, 0);
     }
     for (uint32_t word = first; word < first + 2 && word < unit->words; word++) {
         WT_FIELD_SET(COUNT, unit->words - word);

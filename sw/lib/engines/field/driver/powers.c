@@ -20,7 +20,8 @@ void wt_field_windows(wt_field_unit *unit, const wt_field_group *group, uint32_t
     WT_FIELD_SET(WINDOW, window);
     WT_FIELD_SET(BIT, rounds * window - 1);
     bool is_special = group->multiply == WT_FIELD_DO_MULTIPLY_4 && window == 5;
-    wt_field_run_long(unit, is_special ? WT_FIELD_DO_WINDOWS_4 : WT_FIELD_DO_WINDOWS, result, result, 0);
+    uint32_t routine = is_special ? WT_FIELD_DO_WINDOWS_4 : WT_FIELD_DO_WINDOWS;
+    wt_field_run_long(unit, routine, result, result, 0);
 }
 
 void wt_field_comb(wt_field_unit *unit, const wt_field_group *group, uint32_t result,

@@ -4,8 +4,9 @@
 /* Twice the longest routine: a 4096-bit power of a 4096-bit number. */
 #define MAX_CYCLES 30000000u
 #define SLICES 8u /* whole 32-bit registers in a word; half of a ninth follows */
+#define INPUT_END (WT_FIELD_INPUT + 4 * (SLICES + 1))
 
-/* Every call begins with empty caches, so shared code beats inlined code, and loops beat unrolling. */
+/* Most code here runs once, from a cold cache, so sharing beats inlining and loops unrolling. */
 static __attribute__((noinline)) void command(wt_field_unit *unit, uint32_t routine) {
     if (__builtin_expect(unit->status == WT_OK, 1)) {
         wt_field_write(WT_CORE_COMMAND, routine);
@@ -74,7 +75,7 @@ void wt_field_put(wt_field_unit *unit, uint32_t place, uint32_t words, wt_number
     WT_FIELD_SET(RESULT, place);
     for (uint32_t routine = WT_FIELD_DO_TAKE; words-- != 0; routine = WT_FIELD_DO_TAKE_NEXT) {
         size_t len = number.len < WT_FIELD_WORD_BYTES ? number.len : WT_FIELD_WORD_BYTES;
-        write_bytes(WT_FIELD_INPUT, WT_FIELD_INPUT + 4 * (SLICES + 1), number.bytes + number.len, len);
+        write_bytes(WT_FIELD_INPUT, INPUT_END, number.bytes + number.len, len);
         number.len -= len;
         command(unit, routine);
     }
@@ -153,12 +154,13 @@ void wt_field_get_product(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32
 }
 
 bool wt_field_output_is_zero(void) {
-    uint32_t bits = 0;
 #pragma GCC unroll 3
     for (uint32_t slice = 0; slice <= SLICES; slice++) {
-        bits |= read_slice(slice);
+        if (read_slice(slice) != 0) {
+            return false;
+        }
     }
-    return bits == 0;
+    return true;
 }
 
 bool wt_field_is_zero(wt_field_unit *unit, uint32_t place) {

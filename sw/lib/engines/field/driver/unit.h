@@ -78,8 +78,10 @@ void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t p
 /* Whether a number, under the same condition, is zero. */
 bool wt_field_is_zero(wt_field_unit *unit, uint32_t place);
 
-/* For a modulus of one word: a * b / R, fully reduced, and whether a routine's OUTPUT is zero. */
+/* For a modulus of one word: a * b / R, fully reduced. */
 void wt_field_get_product(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t a, uint32_t b);
+
+/* Whether a routine's OUTPUT is zero. The time reveals the lowest 32 bits that are not. */
 bool wt_field_output_is_zero(void);
 
 /* Reads a number that is not negative, unreduced. The last sum must have carried nothing out. */

@@ -5,7 +5,8 @@
 #define LAST (WT_EC_WORDS - 1)
 
 WT_INLINE uint32_t load(const uint8_t *bytes) {
-    return __builtin_expect(wt_is_aligned(bytes), 1) ? *(const wt_word *)bytes : wt_load32_le(bytes);
+    bool aligned = __builtin_expect(wt_is_aligned(bytes), 1);
+    return aligned ? *(const wt_word *)bytes : wt_load32_le(bytes);
 }
 
 wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[32],
