@@ -1,9 +1,9 @@
 #include "wattle/ed25519.h"
 
 #include "engines/field/engine.h"
-#include "engines/field/scrub.h"
 #include "engines/field/words.h"
 #include "schemes/curve25519/secret.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 #include "wattle/sha2.h"
 
