@@ -33,12 +33,13 @@ def _read(path: Path, scheme: Scheme) -> KeyFile:
     def refusal(reason: str) -> WattleError:
         return WattleError("invalid_input", f"{path} {reason}")
 
+    foreign = f"is damaged, or not a key file from `wattle run {scheme.name} keygen --key`"
     try:
         fields = json.loads(read_limited(path, MAX_FILE_BYTES))
-    except (ValueError, RecursionError):
-        fields = None
+    except (ValueError, RecursionError) as error:
+        raise refusal(f"{foreign}: it is not JSON ({error})") from error
     if not isinstance(fields, dict) or type(fields.get("version")) is not int:
-        raise refusal(f"is damaged, or not a key file from `wattle run {scheme.name} keygen --key`")
+        raise refusal(f"{foreign}: it has no integer version")
     if fields["version"] != VERSION:
         raise refusal(f"has version {fields['version']}; this Wattle reads version {VERSION}")
     if fields.get("scheme") != scheme.name:
