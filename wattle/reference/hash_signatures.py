@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from random import Random
 
-import slhdsa
 from slhdsa.lowlevel import slhdsa as slh_internal
 from slhdsa.lowlevel.addresses import Address
+from slhdsa.lowlevel.parameters import shake_128f, shake_128s
 from slhdsa.lowlevel.xmss import XMSS
 
 from wattle.catalogue.model import Scheme, Value
@@ -19,7 +19,7 @@ class SlhDsaKey:
     """The library takes no coins, so the key is put together from its lower layer."""
 
     def __init__(self, name: str, coins: bytes) -> None:
-        self._set = slhdsa.shake_128f if name.endswith("f") else slhdsa.shake_128s
+        self._set = shake_128f if name.endswith("f") else shake_128s
         seed, prf_key, self.public_seed = coins[:16], coins[16:32], coins[32:]
         top = Address(self._set.d - 1, 0)
         root = XMSS(self._set).node(seed, 0, self._set.h_m, self.public_seed, top)

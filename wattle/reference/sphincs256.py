@@ -23,16 +23,20 @@ def _column(words: Nodes, like: Nodes) -> Nodes:
     return np.broadcast_to(shaped, (len(words), *like.shape[1:]))
 
 
+def _rotate(words: Nodes, distance: int) -> Nodes:
+    return words << np.uint32(distance) | words >> np.uint32(32 - distance)
+
+
 def _chacha12(state: Nodes) -> Nodes:
     a, b, c, d = np.split(state.copy(), 4)
     for turn in (1, -1) * 6:
         for first, second in ((16, 12), (8, 7)):
             a += b
             d ^= a
-            d = d << first | d >> 32 - first
+            d = _rotate(d, first)
             c += d
             b ^= c
-            b = b << second | b >> 32 - second
+            b = _rotate(b, second)
         b, c, d = np.roll(b, -turn, 0), np.roll(c, 2, 0), np.roll(d, turn, 0)
     return np.concatenate([a, b, c, d])
 
