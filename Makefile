@@ -5,6 +5,8 @@ BOARD ?= ulx3s-85f
 CONFIG ?= full
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist loadfile
+SWEPT := aes-128-ctr:encrypt aes-128-gcm chacha20-poly1305:encrypt ascon-aead128:encrypt \
+	sha-256 shake128 --sizes 16,64,4096
 
 .PHONY: bench setup test test-all lint generate figures bitstream
 
@@ -32,6 +34,9 @@ test: lint
 endif
 
 test-all: lint
+ifndef SKIP_SETUP
+	$(BIN)/python -m pip install --quiet --editable '.[test,statistics]'
+endif
 	$(PYTEST) -m ''
 
 lint: setup
@@ -41,6 +46,16 @@ lint: setup
 	$(BIN)/python -m wattle.build.lint
 
 generate: setup
+	$(BIN)/python -m wattle.generate
+
+# record NAME,ARGUMENTS: a failed run leaves the old record.
+record = $(BIN)/wattle bench $(2) --json > build/$(1).json && mv build/$(1).json docs/data/
+
+figures: setup
+	@mkdir -p build
+	$(call record,bench,--all)
+	$(call record,bench-sizes,$(SWEPT))
+	$(call record,bench-means,'ml-dsa-*:sign' --runs 100 --no-bare)
 	$(BIN)/python -m wattle.generate
 
 bitstream: setup

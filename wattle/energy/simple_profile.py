@@ -3,7 +3,7 @@
 import json
 
 from wattle.energy.profile import VERSION
-from wattle.hardware.cores import ACCELERATORS, core_names, load_core
+from wattle.hardware.cores import ACCELERATORS, load_core
 from wattle.hardware.events import FLIP_EVENTS, event_slots
 
 NAME = "asic-130nm-uncalibrated"
@@ -28,7 +28,7 @@ def text() -> str:
         "ram_read": RAM_READ_PICOJOULES,
         "ram_write": RAM_WRITE_PICOJOULES,
     }
-    for core in (load_core(name) for name in ACCELERATORS if name in core_names()):
+    for core in map(load_core, ACCELERATORS):
         size = core.budget["luts"] + MULTIPLIER_LUTS * core.budget["multipliers"]
         weights[f"{core.name}_busy"] = CPU_PICOJOULES * size / CPU_SIZE
     rounded = {name: round(weight, 3) for name, weight in weights.items()}

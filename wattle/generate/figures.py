@@ -7,7 +7,7 @@ from typing import Any
 from wattle.catalogue import schemes
 from wattle.catalogue.search import find_operations
 from wattle.hardware.boards import find_board
-from wattle.hardware.cores import ACCELERATORS, core_names, load_core
+from wattle.hardware.cores import ACCELERATORS, load_core
 from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
 from wattle.study import baseline, bench_tables
@@ -37,7 +37,7 @@ def _events(_: str) -> str:
     slots = event_slots()
     meanings = FLIP_EVENTS | SYSTEM_EVENTS
     rows = [[str(slots[name]), f"`{name}`", meaning] for name, meaning in meanings.items()]
-    for core in (load_core(name) for name in ACCELERATORS if name in core_names()):
+    for core in map(load_core, ACCELERATORS):
         names = [f"{core.name}_{event}" for event in core.events]
         listed = ", ".join(f"`{name}`" for name in names)
         rows.append([f"from {slots[names[0]]}", listed, f"See [the core's page]({core.name}.md)"])
@@ -48,10 +48,30 @@ def _recorded(name: str) -> Any:
     return json.loads((_DATA / name).read_text())
 
 
-def _results(patterns: Sequence[str]) -> list[dict[str, Any]]:
-    rows = _recorded("bench.json")["results"]
+def _results(words: Sequence[str]) -> list[dict[str, Any]]:
+    """The rows that match the patterns; a record's file name may come before them."""
+    name, *patterns = words if words[0].endswith(".json") else ["bench.json", *words]
+    rows = _recorded(name)["results"]
     wanted = [(scheme.name, operation.name) for scheme, operation in find_operations(patterns)]
     return [row for pair in wanted for row in rows if (row["scheme"], row["op"]) == pair]
+
+
+def _means(_: str) -> str:
+    keys = ("runs", "cycles", "cycles_min", "cycles_max")
+    rows = [
+        [row["scheme"], row["op"], *(f"{row[key]:,}" for key in keys)]
+        for row in _recorded("bench-means.json")["results"]
+    ]
+    return markdown_table(["Scheme", "Operation", "Seeds", "Mean cycles", "Least", "Most"], rows, 2)
+
+
+def _long_operations(_: str) -> str:
+    configs: dict[tuple[str, str], list[str]] = {}
+    for entry in _recorded("bench.json")["skipped"]:
+        if "config" in entry:
+            configs.setdefault((entry["scheme"], entry["op"]), []).append(f"`{entry['config']}`")
+    rows = [[*pair, ", ".join(names)] for pair, names in configs.items()]
+    return markdown_table(["Scheme", "Operation", "Long on"], rows, text_columns=3)
 
 
 def _comparison(patterns: str) -> str:
@@ -102,6 +122,8 @@ TABLES: dict[str, Callable[[str], str]] = {
     "events": _events,
     "comparison": _comparison,
     "details": _details,
+    "means": _means,
+    "long-operations": _long_operations,
     "baseline": _baseline,
     "channel-study": _channel_study,
     "bitstream": _bitstream,
