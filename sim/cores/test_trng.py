@@ -1,6 +1,7 @@
 """The noise sampler and its health tests, fed with chosen samples."""
 
 import itertools
+import json
 import random
 from math import comb
 
@@ -8,6 +9,8 @@ import cocotb
 from cocotb.triggers import ClockCycles, RisingEdge
 
 from sim.cores.bench import CoreBench, run_cocotb
+from wattle.build import tools
+from wattle.paths import RTL
 
 INTERVAL = 4
 WINDOW = 1024
@@ -132,3 +135,27 @@ async def wipe_and_reset_stop_the_source_and_erase(dut):
 
 def test_trng():
     run_cocotb("trng", __name__)
+
+
+def test_rings_survive_synthesis_and_routing(tmp_path):
+    source = RTL / "common" / "wt_ring_oscillator.sv"
+    script = f"read_verilog -sv {source}; synth_ecp5 -nowidelut -top wt_ring_oscillator"
+    tools.run("yosys", ["-q", "-p", script, "-o", "rings.json"], tmp_path)
+    options = ["--25k", "--json", "rings.json", "--ignore-loops", "--write", "routed.json"]
+    tools.run(tools.NEXTPNR, options, tmp_path)
+
+    (routed,) = json.loads((tmp_path / "routed.json").read_text())["modules"].values()
+    gates = [cell["connections"] for name, cell in routed["cells"].items() if "u_gate" in name]
+    outputs = {net for gate in gates for net in gate["F"]}
+    feeds = {}
+    for gate in gates:
+        (previous,) = outputs.intersection(net for pin in "ABCD" for net in gate[pin])
+        feeds[previous] = gate["F"][0]
+    lengths = []
+    while feeds:
+        first, net = feeds.popitem()
+        lengths.append(1)
+        while net != first:
+            net = feeds.pop(net)
+            lengths[-1] += 1
+    assert sorted(lengths) == list(range(3, 18, 2))
