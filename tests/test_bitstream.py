@@ -1,0 +1,68 @@
+"""The bitstream build's own judgements, and one real build."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.command import wattle, wattle_json
+from wattle.build import bitstream
+from wattle.build.fpga import Clock, Resources
+from wattle.errors import WattleError
+from wattle.hardware.boards import find_board
+from wattle.paths import DOCS, ROOT
+
+BOARD = find_board("ulx3s-85f")
+
+
+def test_timing_passes_only_if_every_clock_is_met_and_one_is_the_systems():
+    assert bitstream.check_timing({"sys": Clock(50, 51.5), "in": Clock(25, 99)}, 50_000_000) == 51.5
+    for clocks, cause in [
+        ({"sys": Clock(50, 49.99)}, "reaches 49.99 MHz"),
+        ({"sys": Clock(50, 60), "in": Clock(25, 24)}, "in reaches 24.00 MHz"),
+        ({"sys": Clock(12, 60)}, "no clock was checked at 50 MHz"),
+    ]:
+        with pytest.raises(WattleError, match=cause):
+            bitstream.check_timing(clocks, 50_000_000)
+
+
+def test_a_design_that_cannot_fit_is_refused_by_resource():
+    bitstream.check_fit(BOARD, Resources(83_640, 0, 156, 208))
+    with pytest.raises(WattleError, match="209 block_rams"):
+        bitstream.check_fit(BOARD, Resources(1000, 0, 4, 209))
+
+
+def test_the_recorded_build_closes_timing():
+    record = json.loads((DOCS / "data" / "ulx3s-85f.json").read_text())
+    assert (record["config"], record["clock_mhz"]) == ("full", 50)
+    assert record["fmax_mhz"] >= 50
+    build = bitstream.Build(BOARD, None, ROOT)
+    assert record["nextpnr_flags"] == " ".join(build.nextpnr_flags)
+
+
+def test_litex_soc_writes_the_verilog_and_a_register_map(tmp_path):
+    flags = ["--cpu-type", "vexriscv", "--sys-clk-freq", "48e6", "--build", "--no-compile"]
+    files = ["--output-dir", tmp_path, "--csr-json", tmp_path / "csr.json"]
+    subprocess.run([sys.executable, ROOT / "litex_soc.py", *flags, *files], check=True)
+    csr = json.loads((tmp_path / "csr.json").read_text())
+    assert csr["constants"]["config_clock_frequency"] == 48_000_000
+    assert csr["memories"]["aes"]["base"] == 0x8002_0000
+    assert "wt_field" in (tmp_path / "top.v").read_text()
+
+
+@pytest.mark.long
+def test_new_firmware_reuses_the_routing(tmp_path):
+    words = ["build", "--config", "bare", "--out", tmp_path]
+    assert wattle_json(*words)["fmax_mhz"] >= 50
+    first = (tmp_path / "wattle.bit").read_bytes()
+    assert b"LFE5U-85F" in first[:64]
+    assert "routing is reused" in wattle(*words, "--image", "sha-256").stderr
+    assert (tmp_path / "wattle.bit").read_bytes() != first
+
+
+@pytest.mark.long
+def test_missed_timing_leaves_no_bitstream(tmp_path):
+    words = ["build", "--config", "bare", "--out", tmp_path, "--clock", "200"]
+    assert wattle_json(*words, status=1)["error"]["code"] == "timing_failed"
+    assert not list(tmp_path.glob("*.bit"))
