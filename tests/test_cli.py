@@ -33,6 +33,13 @@ def test_a_field_comes_from_a_file_and_flags_may_stand_anywhere(tmp_path):
     assert "estimated with the profile" in text
 
 
+def test_a_terminal_without_unicode_still_gets_the_result():
+    ascii_only = {"PYTHONIOENCODING": "ascii"}
+    text = wattle("run", "x25519", "agree", f"secret={SECRET}", f"peer={PEER}", env=ascii_only)
+    assert f"shared: {SHARED}" in text.stdout
+    assert "estimated with the profile" in text.stdout
+
+
 def test_list_gives_operations_and_status():
     listed = {scheme["name"]: scheme for scheme in wattle_json("list")["schemes"]}
     assert listed["ml-kem-768"]["operations"] == ["keygen", "encaps", "decaps"]

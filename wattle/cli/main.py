@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import json
 import os
 import sys
@@ -75,6 +76,8 @@ def _report(error: WattleError, as_json: bool) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     as_json = "--json" in words
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every locale has µ
+        sys.stdout.reconfigure(errors="replace")
     try:
         return _dispatch(words)
     except WattleError as error:
