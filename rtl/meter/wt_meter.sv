@@ -20,7 +20,11 @@ module wt_meter #(
     output logic                irq_o,
     input  logic [   BUSES-1:0] bus_valid_i,
     input  logic [32*BUSES-1:0] bus_words_i,
-    input  logic [  EVENTS-1:0] events_i
+    input  logic [  EVENTS-1:0] events_i,
+    // For a marker pin or a profiler: what each slot counts in this cycle.
+    output logic                running_o,
+    output logic [ 6*BUSES-1:0] flips_o,
+    output logic [  EVENTS-1:0] events_o
 );
   localparam int Slots = BUSES + EVENTS;
   // A slot is visited every Slots cycles, by when it holds at most 64 events or 2048 flips.
@@ -98,6 +102,9 @@ module wt_meter #(
   logic [5:0] slot_q, visited_q;
   logic [FlipBits-1:0] pending[Slots];
   logic [FlipBits-1:0] delta_q;
+  assign running_o = running_q;
+  assign flips_o   = flips;
+  assign events_o  = events_q;
 
   for (genvar slot = 0; slot < Slots; slot++) begin : g_slot
     localparam int Bits = slot < BUSES ? FlipBits : EventBits;

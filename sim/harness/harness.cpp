@@ -8,6 +8,9 @@
 //   READ    'M' u32 address, length          answers the RAM's bytes
 //   NOISE   'N' u8 kind, 32 bytes of seed    sets up the noise pin
 //   CLOCKS  'C'                              from now on, clocks idle cores too
+//   OBSERVE 'O' u8 kind, u32 length          from now on, keeps a record of that many bytes for
+//                                            each cycle (wattle/hardware/observation.py)
+//   FETCH   'F'                              answers u32 length, the records kept so far
 //   RESET   'X'
 #include <algorithm>
 #include <array>
@@ -79,7 +82,9 @@ class Noise {
 class Soc {
   public:
     Noise noise;
+    enum Observation : uint8_t { kNothing, kActivity, kPorts };
     std::deque<uint8_t> to_soc, from_soc;
+    std::vector<uint8_t> records;
     bool clock_idle_cores = false;
 
     Soc() {
@@ -87,6 +92,7 @@ class Soc {
         ram_ = scope ? scope->varFind("words_q") : nullptr;
         if (!ram_) fail("the model has no RAM");
         top_.serial_source_ready = 1;
+        top_.observe = kNothing;
         reset();
     }
 
@@ -108,6 +114,15 @@ class Soc {
         if (top_.serial_source_valid) from_soc.push_back(top_.serial_source_data);
         set_clocks(1, clock_idle_cores ? ~0u : top_.awake);
         top_.eval();
+        if (top_.observe != kNothing) keep_record();
+    }
+
+    void observe(Observation kind, uint32_t length) {
+        if (length > (kind == kPorts ? sizeof top_.ports : sizeof top_.activity)) {
+            fail("record past the pins");
+        }
+        top_.observe = kind;
+        record_bytes_ = length;
     }
 
     uint8_t *ram(uint32_t address, uint32_t length) {
@@ -116,6 +131,14 @@ class Soc {
     }
 
   private:
+    void keep_record() {
+        const EData *words = top_.observe == kPorts ? top_.ports.data() : top_.activity.data();
+        const bool meter_counted_nothing = !(words[0] | words[1] | words[2]);
+        if (top_.observe == kActivity && meter_counted_nothing) return;
+        const auto *bytes = reinterpret_cast<const uint8_t *>(words);
+        records.insert(records.end(), bytes, bytes + record_bytes_);
+    }
+
     void set_clocks(CData system, unsigned cores) {
         top_.sys_clk = system;
         for (CData *clock : {&top_.field_clk, &top_.aes_clk, &top_.bch_clk, &top_.ntt_clk,
@@ -128,6 +151,7 @@ class Soc {
     VerilatedContext context_;
     Vtop top_{&context_};
     const VerilatedVar *ram_;
+    uint32_t record_bytes_ = 0;
 };
 
 void receive(Soc &soc) {
@@ -165,6 +189,14 @@ int main() {
             soc.noise.configure(kind, take<std::array<uint64_t, 4>>());
         } else if (command == 'C') {
             soc.clock_idle_cores = true;
+        } else if (command == 'O') {
+            const auto kind = take<Soc::Observation>();
+            soc.observe(kind, take<uint32_t>());
+        } else if (command == 'F') {
+            const uint32_t length = soc.records.size();
+            give(&length, sizeof length);
+            give(soc.records.data(), length);
+            soc.records.clear();
         } else if (command == 'X') {
             soc.reset();
         } else {

@@ -11,6 +11,7 @@ from wattle.build.firmware import build_loader
 from wattle.hardware.configs import Config
 from wattle.hardware.cores import hex_lines, rom_files
 from wattle.hardware.memory_map import IMAGE_BASE
+from wattle.hardware.observation import PORTS_FILE
 from wattle.paths import HARNESS, PACKAGE, RTL
 
 RAM_FILE = "wt_ram.hex"
@@ -47,6 +48,7 @@ def build_model(config: Config) -> Path:
         names = [source.name for source in sources]
         tools.run("verilator", [*_FLAGS, "-j", str(tools.jobs()), *names, "-o", "model"], work)
         (work / "obj_dir" / "model").rename(folder / "model")
+        (work / PORTS_FILE).rename(folder / PORTS_FILE)
         shutil.rmtree(work)
 
     ingredients = [*_FLAGS, *harness, *gateware_ingredients(config)]

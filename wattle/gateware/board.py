@@ -1,4 +1,4 @@
-"""The SoC on an ECP5 board: a PLL, a reset button and a real UART."""
+"""The SoC on an ECP5 board: a PLL, a reset button, a real UART and a marker pin."""
 
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ _PINS = [
     ("oscillator", 0, Pins(1)),
     ("reset_button", 0, Pins(1)),
     ("hold_high", 0, Pins(1)),
+    ("marker", 0, Pins(1)),
     ("serial", 0, Subsignal("tx", Pins(1)), Subsignal("rx", Pins(1))),
 ]
 
@@ -39,4 +40,5 @@ def board_soc(board: Board, config: Config, clock_hz: int, baud: int, folder: Pa
     soc = WattleSoC(platform, config, clock_hz, phy, folder)
     soc.crg = Clocking(platform, board, clock_hz)
     soc.comb += platform.request("hold_high").eq(1)
+    soc.comb += platform.request("marker").eq(soc.registered(soc.marker)[0])
     return soc

@@ -17,6 +17,7 @@ PROBES = {
     "asleep": (1, "CsrPlugin_inWfi"),
     "multiply": (1, "lastStageIsFiring && writeBack_IS_MUL"),
     "load_store": (1, "lastStageIsFiring && writeBack_MEMORY_ENABLE"),
+    "address": (32, "lastStagePc"),
     "instruction": (32, "decode_to_execute_INSTRUCTION"),
     "operand_a": (32, "decode_to_execute_RS1"),
     "operand_b": (32, "decode_to_execute_RS2"),

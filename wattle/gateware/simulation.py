@@ -8,6 +8,7 @@ from litex.build.sim import SimPlatform
 from litex.soc.cores.uart import RS232PHYModel
 from migen import ClockDomain, If, ResetSignal, Signal
 
+from wattle.gateware import observer
 from wattle.gateware.soc import WattleSoC
 from wattle.hardware.configs import Config
 from wattle.hardware.memory_map import CLOCK_HZ
@@ -18,9 +19,10 @@ _RESTING_CORES = ("field", "aes", "bch", "ntt", "keccak", "sha256")
 _SETTLING_CYCLES = 255  # longer than any pipeline takes to drain
 
 
-def _clock_apart(soc: WattleSoC, clocks: list[Any], awake: Any) -> None:
+def _clock_apart(soc: WattleSoC, clocks: list[Any], awake: Any) -> dict[str, Any]:
     """Gives each core a clock pin, which the harness may leave still while its bit of `awake` is
-    low. Verilator then skips that core, which makes `full` several times faster."""
+    low, as an ASIC's clock gate would. Verilator then skips that core, which makes `full` several
+    times faster. Returns each such core's bit."""
     resting = {name: soc.wrappers[name] for name in _RESTING_CORES if name in soc.wrappers}
     # A core's interrupt is high exactly while it has no command.
     wanted = {name: w.bus.cyc | ~w.irq | ResetSignal() for name, w in resting.items()}
@@ -32,6 +34,7 @@ def _clock_apart(soc: WattleSoC, clocks: list[Any], awake: Any) -> None:
         soc.sync += If(wanted[name], left.eq(_SETTLING_CYCLES)).Elif(left, left.eq(left - 1))
         soc.comb += awake[index].eq(wanted[name] | (left != 0))
         wrapper.ports["i_clk_i"] = clocks[index]
+    return {name: awake[_RESTING_CORES.index(name)] for name in resting}
 
 
 def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
@@ -43,7 +46,7 @@ def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
     pins = [("sys_clk", 0, Pins(1)), ("sys_rst", 0, Pins(1)), ("noise", 0, Pins(32))]
     pins += [(f"{name}_clk", 0, Pins(1)) for name in _RESTING_CORES]
     pins.append(("awake", 0, Pins(len(_RESTING_CORES))))
-    platform = SimPlatform("SIM", [*pins, ("serial", 0, *serial)])
+    platform = SimPlatform("SIM", [*pins, *observer.PINS, ("serial", 0, *serial)])
     phy = RS232PHYModel(platform.request("serial"))
     soc = WattleSoC(platform, config, CLOCK_HZ, phy, folder, noise=platform.request("noise"))
     domain = ClockDomain("sys")
@@ -51,5 +54,7 @@ def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
     domain.rst = platform.request("sys_rst")
     soc.cd_sys = domain
     clocks = [platform.request(f"{name}_clk") for name in _RESTING_CORES]
-    _clock_apart(soc, clocks, platform.request("awake"))
+    clocked = _clock_apart(soc, clocks, platform.request("awake"))
+    observer.observe_activity(soc)
+    observer.observe_ports(soc, clocked, folder)
     return soc.write_verilog(folder)

@@ -129,7 +129,7 @@ class WattleSoC(SoCCore):
             "flips_operand_a": (always, probe["operand_a"]),
             "flips_operand_b": (always, probe["operand_b"]),
             "flips_result": (always, probe["result"]),
-            "flips_bus": self._registered(
+            "flips_bus": self.registered(
                 ibus.ack | dbus.ack | dma_ack, Mux(shared.we, shared.dat_w, dbus.dat_r)
             ),
         }
@@ -152,15 +152,21 @@ class WattleSoC(SoCCore):
                 events[f"{name}_{event}"] = wrapper.events[bit]
         by_slot = {event_slots()[name]: signal for name, signal in events.items()}
         pulses = [by_slot.get(slot, Constant(0, 1)) for slot in range(len(flips), SLOTS)]
+        self.retiring_address = probe["address"]
+        self.marker = Signal()  # high while the meter runs
+        self.counted_flips, self.counted_events = Signal(6 * len(flips)), Signal(len(pulses))
         self.wrappers["meter"].ports |= {
+            "o_running_o": self.marker,
+            "o_flips_o": self.counted_flips,
+            "o_events_o": self.counted_events,
             "p_BUSES": Instance.PreformattedParam(len(flips)),
             "p_EVENTS": Instance.PreformattedParam(len(pulses)),
             "i_bus_valid_i": Cat(valid for valid, _ in flips.values()),
             "i_bus_words_i": Cat(word for _, word in flips.values()),
-            "i_events_i": self._registered(Cat(*pulses))[0],
+            "i_events_i": self.registered(Cat(*pulses))[0],
         }
 
-    def _registered(self, *values: Any) -> tuple[Any, ...]:
+    def registered(self, *values: Any) -> tuple[Any, ...]:
         """The values a cycle later, so that the way to the meter is on no slow path."""
         registers = tuple(Signal(len(value), reset_less=True) for value in values)
         self.sync += [q.eq(value) for q, value in zip(registers, values, strict=True)]

@@ -1,0 +1,83 @@
+"""The simulator's pins that show each cycle; wattle/hardware/observation.py has their layout."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from litex.build.generic_platform import Pins
+from migen import Cat, If, Mux, Signal, wrap
+
+from wattle.gateware.soc import WattleSoC
+from wattle.hardware.observation import (
+    ACTIVITY_FIELDS,
+    PORTS_FILE,
+    BlockPorts,
+    Observation,
+    PortLayout,
+)
+
+_PORT_BITS = 4096
+PINS = [
+    ("observe", 0, Pins(2)),
+    ("activity", 0, Pins(8 * sum(ACTIVITY_FIELDS.values()))),
+    ("ports", 0, Pins(_PORT_BITS)),
+]
+
+
+def _show(soc: WattleSoC, pin_name: str, kind: Observation, values: Mapping[int, Any]) -> None:
+    """Registers each value at its first bit, and costs the simulator nothing until asked."""
+    pin = soc.platform.request(pin_name)
+    pin.reset_less = True
+    observe = soc.platform.lookup_request("observe", loose=True)
+    if observe is None:
+        observe = soc.platform.request("observe")
+    copies = [pin[first : first + len(value)].eq(value) for first, value in values.items()]
+    soc.sync += If(observe == int(kind), *copies)
+
+
+def observe_activity(soc: WattleSoC) -> None:
+    bus = soc.cpu.dbus
+    store_address = Mux(bus.ack & bus.we, Cat(Signal(2), bus.adr), 0)
+    # Events reach the meter's counters through two registers.
+    delayed = soc.registered(*soc.registered(soc.retiring_address, store_address, bus.dat_w))
+    fields = [soc.counted_events, soc.counted_flips, *delayed]
+    values, first = {}, 0
+    for value, size in zip(fields, ACTIVITY_FIELDS.values(), strict=True):
+        values[first] = value
+        first += 8 * size
+    _show(soc, "activity", Observation.ACTIVITY, values)
+
+
+def observe_ports(soc: WattleSoC, clocked: Mapping[str, Any], folder: Path) -> None:
+    values: dict[int, Any] = {}
+    bits = 0
+
+    def place(value: Any) -> tuple[int, int]:
+        nonlocal bits
+        first, values[bits] = bits, wrap(value)
+        bits += len(values[first])
+        return first, bits - first
+
+    def lay_out(name: str, ports: Mapping[str, Any], clock: str) -> BlockPorts:
+        def of(kind: str) -> dict[str, Any]:
+            return {key[2:]: v for key, v in ports.items() if key[0] == kind and key[2:] != clock}
+
+        return BlockPorts(
+            parameters={key: str(value) for key, value in of("p").items()},
+            clock=clock,
+            clocked_bit=place(clocked.get(name, 1))[0],
+            inputs={key: place(value) for key, value in of("i").items()},
+            outputs={key: place(v) for key, v in of("o").items() if not key.startswith("probe_")},
+        )
+
+    place(soc.marker)
+    blocks = {"cpu": lay_out("cpu", soc.cpu.cpu_params, "clk")}
+    for name, wrapper in soc.wrappers.items():
+        if name != "meter":
+            blocks[name] = lay_out(name, wrapper.ports, "clk_i")
+    assert bits <= _PORT_BITS
+    _show(soc, "ports", Observation.PORTS, values)
+    layout = PortLayout(record_bytes=8 * -(-bits // 64), blocks=blocks)
+    (folder / PORTS_FILE).write_text(json.dumps(asdict(layout)))

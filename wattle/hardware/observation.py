@@ -1,0 +1,49 @@
+"""The records that the simulator can keep of each cycle, without changing what the SoC does."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+
+class Observation(IntEnum):
+    ACTIVITY = 1  # of the cycles in which the meter counts: ACTIVITY_FIELDS
+    PORTS = 2  # of every cycle: the ports of the CPU and the cores, as PORTS_FILE lays them out
+
+
+# name: bytes. The harness expects the meter's counts first.
+ACTIVITY_FIELDS = {
+    "events": 8,  # a bit for each slot after the flips
+    "flips": 4,  # six bits for each bus
+    "address": 4,  # of the instruction that `events` says has retired
+    "store_address": 4,  # where the CPU wrote over the bus, or zero
+    "store_data": 4,
+}
+FLIP_BITS = 6
+
+PORTS_FILE = "ports.json"
+MARKER_BIT = 0  # of a PORTS record: the meter is running
+
+
+@dataclass(frozen=True)
+class BlockPorts:
+    """Where a block's ports lie in a PORTS record: each port's first bit and width."""
+
+    parameters: Mapping[str, str]
+    clock: str
+    clocked_bit: int
+    inputs: Mapping[str, tuple[int, int]]
+    outputs: Mapping[str, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class PortLayout:
+    record_bytes: int
+    blocks: Mapping[str, BlockPorts]
+
+
+def read_port_layout(model: Path) -> PortLayout:
+    layout = json.loads(model.with_name(PORTS_FILE).read_text())
+    blocks = {name: BlockPorts(**block) for name, block in layout["blocks"].items()}
+    return PortLayout(layout["record_bytes"], blocks)
