@@ -32,13 +32,14 @@ def test_a_users_weights_price_the_run(tmp_path, record, encoding):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda r: r["picojoules"]["open"].pop("ram_read"), "open is missing ram_read"),
+        (lambda r: r["picojoules"]["open"].pop("ram_read"), "open.ram_read is missing"),
         (lambda r: r["picojoules"]["open"].update(cycle=-1), "open.cycle is -1"),
         (lambda r: r["picojoules"]["open"].update(cycle="1,5"), "open.cycle is '1,5'"),
         (lambda r: r["picojoules"]["open"].update(cycle=float("nan")), "open.cycle is nan"),
-        (lambda r: r["picojoules"]["locked"].update(flips_bus=1), "unknown event 'flips_bus'"),
+        (lambda r: r["picojoules"]["locked"].update(flips_bus=1), "unknown entry '.*flips_bus'"),
         (lambda r: r.update(version=2), "version 2 is unknown"),
-        (lambda r: r.pop("picojoules"), "picojoules.open is missing"),
+        (lambda r: r.pop("picojoules"), "picojoules is missing"),
+        (lambda r: r.update(nanojoules={}), "unknown entry 'nanojoules'"),
     ],
 )
 def test_a_faulty_profile_is_refused_by_name(tmp_path, record, edit, cause):

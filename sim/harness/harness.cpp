@@ -11,7 +11,7 @@
 //   OBSERVE 'O' u8 kind, u32 length          from now on, keeps a record of that many bytes for
 //                                            each cycle (wattle/hardware/observation.py)
 //   FETCH   'F'                              answers u32 length, the records kept so far
-//   RESET   'X'
+//   RESET   'X'                              needed once after power-up
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -93,7 +93,6 @@ class Soc {
         if (!ram_) fail("the model has no RAM");
         top_.serial_source_ready = 1;
         top_.observe = kNothing;
-        reset();
     }
 
     void reset() {

@@ -1,8 +1,10 @@
 """A child process that is spoken to through its standard streams."""
 
 import contextlib
+import os
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from wattle.errors import WattleError
@@ -13,11 +15,17 @@ _REPORT_BYTES = 2000
 class Process:
     """It is also the transport of the native build, which has no cycles to bound a read by."""
 
-    def __init__(self, program: Path, title: str, cwd: Path | None = None) -> None:
+    def __init__(
+        self, program: Path, title: str, cwd: Path | None = None, arguments: Sequence[str] = ()
+    ) -> None:
         self._title = title
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (lives as long as the child)
         self._child = subprocess.Popen(
-            [program], cwd=cwd, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._errors
+            [program, *arguments],
+            cwd=cwd,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
         )
         assert self._child.stdin and self._child.stdout
         self._stdin, self._stdout = self._child.stdin, self._child.stdout
@@ -25,6 +33,13 @@ class Process:
     @property
     def pid(self) -> int:
         return self._child.pid
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Unlike the wall clock, this does not depend on what else the machine is doing."""
+        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
+        user_ticks, system_ticks = map(int, fields[11:13])
+        return max(user_ticks + system_ticks, 1) / os.sysconf("SC_CLK_TCK")
 
     def write(self, data: bytes) -> None:
         try:

@@ -3,24 +3,45 @@
 import hashlib
 import os
 import struct
-import time
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 from wattle.build.simulator import build_model, memory_folder
 from wattle.hardware.configs import Config
+from wattle.hardware.observation import Observation
 from wattle.link.process import Process
 
 Noise = Literal["good", "stuck", "biased"]
 _SLICE_CYCLES = 2_000_000  # between which the simulator notices that its parent is gone
+_OBSERVED_SLICE_CYCLES = 100_000
+
+
+@dataclass(frozen=True)
+class Observer:
+    """`take` is handed whole records of the cycles as they pass, from power-up."""
+
+    kind: Observation
+    record_bytes: int
+    take: Callable[[bytes], None]
 
 
 class Simulator:
-    """`cycles` and `seconds` add up all the time simulated, the link's included."""
+    """`cycles` adds up all the time simulated, the link's included."""
 
-    def __init__(self, config: Config, seed: int | None = None, noise: Noise = "good") -> None:
+    def __init__(
+        self,
+        config: Config,
+        seed: int | None = None,
+        noise: Noise = "good",
+        observer: Observer | None = None,
+    ) -> None:
         self.process = Process(build_model(config), "simulator", memory_folder(config))
         self.cycles = 0
-        self.seconds = 0.0
+        self._observer = observer
+        if observer:
+            self.process.write(b"O" + struct.pack("<BI", observer.kind, observer.record_bytes))
+        self.reset()
         state = os.urandom(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
         self.process.write(b"N" + bytes([get_args(Noise).index(noise)]) + state)
 
@@ -29,15 +50,17 @@ class Simulator:
 
     def read(self, length: int, max_cycles: int) -> bytes:
         data = b""
-        started = time.perf_counter()
         while len(data) < length and max_cycles > 0:
-            budget = min(max_cycles, _SLICE_CYCLES)
+            budget = min(max_cycles, _OBSERVED_SLICE_CYCLES if self._observer else _SLICE_CYCLES)
             self.process.write(b"R" + struct.pack("<IQ", length - len(data), budget))
             cycles, received = struct.unpack("<QI", self.process.read(12))
             data += self.process.read(received)
+            if self._observer:
+                self.process.write(b"F")
+                (size,) = struct.unpack("<I", self.process.read(4))
+                self._observer.take(self.process.read(size))
             max_cycles -= cycles
             self.cycles += cycles
-        self.seconds += time.perf_counter() - started
         return data
 
     def write_memory(self, address: int, data: bytes) -> None:

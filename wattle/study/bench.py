@@ -83,6 +83,10 @@ def _job(scheme: Scheme, operation: Operation, size: int | None, seeds: range) -
     return Job(scheme, operation, size, cases, longer)
 
 
+def single_job(scheme: Scheme, operation: Operation, size: int) -> Job:
+    return Job(scheme, operation, size, [_valid_case(scheme, operation, 0, size)], None)
+
+
 def plan(
     operations: Sequence[tuple[Scheme, Operation]], sizes: Sequence[int], seeds: range
 ) -> Plan:
@@ -159,7 +163,8 @@ def record(rows: Sequence[Row], skipped: Sequence[Row], socs: Sequence[Soc]) -> 
         "clock_mhz": CLOCK_HZ / 1e6,
         "compiler": f"clang {tools.PINS['clang']} {next(f for f in SOC_FLAGS if f[:2] == '-O')}",
         "simulated_cycles_per_second": {
-            soc.config_name: round(soc.simulator.cycles / soc.simulator.seconds) for soc in used
+            soc.config_name: round(soc.simulator.cycles / soc.simulator.process.cpu_seconds)
+            for soc in used
         },
         "results": list(rows),
         "skipped": list(skipped),

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wattle.errors import UsageError, WattleError
-from wattle.study.cbka.table import Table, bare_name, fault, is_number, open_table, parse_reading
+from wattle.text_table import Table, bare_name, fault, is_number, open_table, parse_reading
 
 MAX_ROWS = 2_000_000
+MAX_FILE_CHARACTERS = 256_000_000
 MAX_MAGNITUDE = 200  # LoRa radios hear down to about -150 dBm
 PARTIES = ("alice", "bob", "eve")
 ALIASES = {"eavesdropper": "eve"}
@@ -20,6 +21,12 @@ INDEX_NAMES = ("idx", "index", "seq", "sequence", "probe", "packet", "id", "n")
 
 Samples = NDArray[np.int8]
 Readings = NDArray[np.float32]  # NaN where a probe was lost
+
+_open_trace = partial(
+    open_table,
+    hint="pick columns by name or number with --columns",
+    max_characters=MAX_FILE_CHARACTERS,
+)
 
 
 @dataclass(frozen=True)
@@ -124,7 +131,7 @@ def _read(table: Table, index_column: int | None = None) -> _Columns:
 
 def _read_shared(path: Path, names: Sequence[str]) -> list[Readings]:
     required, optional = (names, ()) if names else (PARTIES[:2], PARTIES[2:])
-    with open_table(path, partial(_pick, required, optional), " and ".join(required)) as table:
+    with _open_trace(path, partial(_pick, required, optional), " and ".join(required)) as table:
         if len(set(table.columns)) < len(table.columns):
             raise UsageError("usage", "--columns names one column twice")
         if not any(name.isdecimal() for name in names):
@@ -134,7 +141,7 @@ def _read_shared(path: Path, names: Sequence[str]) -> list[Readings]:
 
 def _read_own(path: Path, party: str, name: str | None) -> _Columns:
     pick = partial(_pick, [name], []) if name else partial(_pick_own, party)
-    with open_table(path, pick, name or f"{party} or rssi") as table:
+    with _open_trace(path, pick, name or f"{party} or rssi") as table:
         if not (name and name.isdecimal()):
             _refuse_twins(table)
         index = [at for name in INDEX_NAMES for at in _positions(table.header, name)]

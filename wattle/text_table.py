@@ -1,4 +1,4 @@
-"""Reads columns of signal strengths from text files, as spreadsheets and loggers save them."""
+"""Reads columns of numbers from text files, as spreadsheets and loggers save them."""
 
 import codecs
 import csv
@@ -13,7 +13,6 @@ from pathlib import Path
 
 from wattle.errors import WattleError
 
-MAX_FILE_CHARACTERS = 256_000_000
 MAX_LINE_CHARACTERS = 65_536
 HEADER_SEARCH_LINES = 100
 DELIMITERS = "\t;,| "
@@ -70,16 +69,16 @@ def _encoding(head: bytes) -> str:
     return "utf-8-sig"
 
 
-def _lines(path: Path, text: io.TextIOBase) -> Iterator[str]:
+def _lines(path: Path, text: io.TextIOBase, limit: int) -> Iterator[str]:
     characters = 0
     for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS), ""), 1):
         characters += len(line)
         if "\0" in line:
-            raise fault(path, number, "this is not text; save the trace as CSV")
+            raise fault(path, number, "this is not text; save it as CSV")
         if len(line) == MAX_LINE_CHARACTERS:
             raise fault(path, number, f"longer than {MAX_LINE_CHARACTERS - 1:,} characters")
-        if characters > MAX_FILE_CHARACTERS:
-            raise WattleError("too_large", f"{path} has over {MAX_FILE_CHARACTERS:,} characters")
+        if characters > limit:
+            raise WattleError("too_large", f"{path} has over {limit:,} characters")
         yield line.strip(" \n")
 
 
@@ -158,12 +157,14 @@ def _find_header(
 
 
 @contextmanager
-def open_table(path: Path, pick: Picker, wanted: str) -> Iterator[Table]:
-    """`wanted` describes the columns, for the message if they are missing."""
+def open_table(
+    path: Path, pick: Picker, wanted: str, hint: str, max_characters: int
+) -> Iterator[Table]:
+    """`wanted` describes the columns and `hint` how to pick them, in case they are missing."""
     try:
         with path.open("rb") as file:
             text = io.TextIOWrapper(file, _encoding(file.peek(4096)), errors="replace")
-            lines = _lines(path, text)
+            lines = _lines(path, text, max_characters)
             head = list(itertools.islice(lines, HEADER_SEARCH_LINES))
             filled = [line for line in head if line.strip()]
             if not filled:
@@ -177,7 +178,7 @@ def open_table(path: Path, pick: Picker, wanted: str) -> Iterator[Table]:
                     path,
                     head.index(filled[0]) + 1,
                     f"no header with {wanted} in the first {HEADER_SEARCH_LINES} lines, which "
-                    f"start with {filled[0][:80]!r}; pick columns by name or number with --columns",
+                    f"start with {filled[0][:80]!r}; {hint}",
                 )
             header, columns, delimiter, skipped = found
             rest = itertools.chain(head[skipped:], lines)
