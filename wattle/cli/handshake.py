@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from wattle.catalogue.model import Scheme
-from wattle.cli.options import add_soc_options, open_soc, positive
+from wattle.cli.options import add_radio_option, add_soc_options, open_soc, positive
+from wattle.energy.profile import load_profile
 from wattle.errors import UsageError
 from wattle.link.device import Device
 from wattle.progress import report
@@ -24,7 +25,7 @@ from wattle.study.handshake.protocols import (
     Exchange,
     Handshake,
 )
-from wattle.study.handshake.report import party_json, party_text, totals_text
+from wattle.study.handshake.report import party_json, party_text, radio_text, totals_text
 from wattle.study.handshake.udp import MAX_WAIT_SECONDS, UdpTransport
 
 _TWO_PARTY_FLAGS = ("listen", "connect", "auth", "signature", "key", "peer_key", "peer", "bits")
@@ -59,6 +60,7 @@ def _members(text: str) -> list[str]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("scheme", metavar="SCHEME", help="a key agreement of `wattle list`")
     add_soc_options(parser)
+    add_radio_option(parser, required=False)
 
     keys = parser.add_argument_group("authentication; `wattle enrol` makes the key files")
     keys.add_argument(
@@ -171,7 +173,9 @@ def _run_pair(args: argparse.Namespace, scheme: Scheme) -> tuple[dict[str, Any],
         notes.append(
             "UDP: " + ", ".join(f"{n:,} {w.replace('_', ' ')}" for w, n in traffic.items())
         )
-    record["parties"] = [party_json(party) for party in parties]
+    record["parties"] = [party_json(party, args.radio) for party in parties]
+    if args.radio:
+        notes.append(radio_text(parties, args.radio))
     verdict = f"The key is confirmed. {_ASSURANCE[handshake.auth]}"
     return record, [*map(party_text, parties), *notes, verdict]
 
@@ -189,13 +193,19 @@ def _run_group(args: argparse.Namespace) -> tuple[dict[str, Any], list[str]]:
 
         epochs = group.run_group(pairwise, members, args.changes or (), open_device)
     records = [
-        {"epoch": e.number, "event": e.event, "parties": [party_json(p) for p in e.parties]}
+        {
+            "epoch": e.number,
+            "event": e.event,
+            "parties": [party_json(p, args.radio) for p in e.parties],
+        }
         for e in epochs
     ]
     sections = [party_text(epochs[0].parties[0])] + [
         f"epoch {e.number}: {e.event}\n{totals_text(e.parties)}\nkey {e.parties[0].key.hex()}"
         for e in epochs
     ]
+    if args.radio:
+        sections += [f"epoch {e.number}\n{radio_text(e.parties, args.radio)}" for e in epochs]
     return {"auth": "identity", "pairwise": pairwise.name, "epochs": records}, sections
 
 
@@ -206,5 +216,7 @@ def run(args: argparse.Namespace) -> int:
         names = {"scheme": scheme.name, "status": scheme.status, "config": args.config}
         print(json.dumps({"version": 1, **names, **record}))
     else:
-        print("\n\n".join([f"{scheme.name} on {args.config} ({scheme.status})", *sections]))
+        title = f"{scheme.name} on {args.config} ({scheme.status})"
+        source = f"Energy is an estimate, from the profile {load_profile(args.profile).name}."
+        print("\n\n".join([f"{title}\n{source}", *sections]))
     return 0

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from wattle.errors import WattleError
 from wattle.link.device import Device
 from wattle.link.results import Result
+from wattle.node.radio import Radio, Traffic
 from wattle.study.handshake.seeded import run_seeded
 
 _LENGTH = struct.Struct(">H")
@@ -80,6 +81,11 @@ class Party:
     protocol: str
     steps: list[Step] = field(default_factory=list)
     key: bytes = b""
+    received_bytes: list[int] = field(default_factory=list)  # of each message
+
+    def traffic(self, radio: Radio) -> Traffic:
+        sent = [step.bytes_sent for step in self.steps if step.parts]
+        return radio.traffic(sent, self.received_bytes)
 
     def run(self, scheme: str, op: str, /, **inputs: object) -> Mapping[str, Any]:
         result = run_seeded(self.device, scheme, op, inputs)
@@ -100,4 +106,5 @@ class Party:
         if len(parts) != len(names):
             counts = f"has {len(parts)} parts, where {', '.join(names)} should be"
             raise WattleError("invalid_input", f"the peer's message {counts}")
+        self.received_bytes.append(sum(map(len, parts)))
         return dict(zip(names, parts, strict=True))

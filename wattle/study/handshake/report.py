@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from wattle import units
+from wattle.node.radio import Radio
 from wattle.study.handshake.party import Party, Step
 from wattle.tables import plain_table
 
@@ -18,13 +20,18 @@ def _cost(party: Party, steps: Sequence[Step]) -> dict[str, Any]:
     }
 
 
-def party_json(party: Party) -> dict[str, Any]:
+def party_json(party: Party, radio: Radio | None = None) -> dict[str, Any]:
     steps = [
         {"step": step.action, **_cost(party, [step]), "parts": dict(step.parts)}
         for step in party.steps
     ]
     names = {"name": party.name, "role": party.role, "key": party.key.hex()}
-    return {**names, **_cost(party, party.steps), "steps": steps}
+    record = {**names, **_cost(party, party.steps), "bytes_received": sum(party.received_bytes)}
+    if radio:
+        record["radio"] = radio.traffic_json(party.traffic(radio))
+        both = record["energy"]["nanojoules"] + record["radio"]["nanojoules"]
+        record["total_nanojoules"] = round(both, 3)
+    return {**record, "steps": steps}
 
 
 def _row(party: Party, title: str, steps: Sequence[Step]) -> list[str]:
@@ -47,3 +54,20 @@ def party_text(party: Party) -> str:
 def totals_text(parties: Sequence[Party]) -> str:
     rows = [_row(party, party.name, party.steps) for party in parties]
     return plain_table(("member", *_HEADER[1:]), rows)
+
+
+def radio_text(parties: Sequence[Party], radio: Radio) -> str:
+    rows = []
+    for party in parties:
+        traffic = party.traffic(radio)
+        computing = sum(step.nanojoules for step in party.steps) / 1e9
+        energies = computing, traffic.total.joules, computing + traffic.total.joules
+        times = traffic.transmit.seconds, radio.shortest_period(traffic)
+        frames = traffic.frames_sent, traffic.frames_received
+        rows.append(
+            [party.name, *(f"{round(count, 1):g}" for count in frames)]
+            + [units.shown_duration(seconds) for seconds in times]
+            + [units.shown(joules, "J") for joules in energies]
+        )
+    header = f"on {radio.name}", "frames sent", "heard", "airtime", "at most every"
+    return plain_table((*header, "computing", "radio", "total"), rows)
