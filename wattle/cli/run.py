@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from wattle.catalogue import find_scheme
-from wattle.cli.options import add_soc_options, open_soc
+from wattle.cli.options import add_soc_options, open_soc, positive
 from wattle.cli.requests import parse_line, parse_words
 from wattle.errors import UsageError, WattleError
+from wattle.files import check_output_path, write_atomically
 from wattle.keys import Inputs, run_with_keys
 from wattle.link.results import Result
 from wattle.link.soc import Soc
+from wattle.study.attribution import functions, power_trace
+from wattle.study.attribution.attributor import Attributor
 
 _MAX_LINE_BYTES = 1 << 20
 
@@ -31,6 +34,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "signature, which keygen creates and sign keeps up to date",
     )
     parser.add_argument("--batch", action="store_true", help="JSON lines from stdin to stdout")
+    parser.add_argument(
+        "--functions",
+        action="store_true",
+        help="calls, cycles and energy for each firmware function and core operation",
+    )
+    parser.add_argument(
+        "--trace", type=Path, metavar="FILE", help="write power over time as CSV, phases marked"
+    )
+    parser.add_argument(
+        "--samples",
+        type=positive,
+        default=power_trace.DEFAULT_SAMPLES,
+        metavar="N",
+        help="the most rows of --trace (default: %(default)s)",
+    )
     add_soc_options(parser)
 
 
@@ -75,6 +93,8 @@ def run(args: argparse.Namespace) -> int:
     if args.batch:
         if args.scheme or args.key:
             raise UsageError("usage", "--batch takes its requests from stdin, not from arguments")
+        if args.functions or args.trace:
+            raise UsageError("usage", "--functions and --trace are for one operation, not a batch")
         with open_soc(args) as soc:
             return _run_batch(soc)
     if not args.scheme:
@@ -85,18 +105,29 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("usage", f"give an operation of {scheme.name}: {names}")
     operation = scheme.operation(args.op)
     inputs = parse_words(operation, args.fields)
-    status = scheme.status
+    if args.samples > power_trace.MAX_SAMPLES:
+        raise UsageError("usage", f"--samples is limited to {power_trace.MAX_SAMPLES:,}")
+    if args.trace:
+        check_output_path(args.trace)
+    status, soc, trace = scheme.status, open_soc(args), power_trace.PowerTrace(args.samples)
+    watched = args.functions or args.trace
+    attributor = Attributor(soc, trace.take if args.trace else None) if watched else None
 
     def execute(complete: Inputs) -> Result:
         nonlocal status
-        with open_soc(args) as soc:
+        with soc:
             result = soc.run(scheme.name, args.op, **complete)
         status = scheme.status_of(complete)
         return result
 
     result = run_with_keys(args.key, scheme, operation, inputs, execute)
+    owners = attributor.finish() if attributor else []
     if args.json:
-        print(json.dumps(result.to_json()))
+        print(json.dumps(result.to_json() | (functions.as_json(owners) if args.functions else {})))
     else:
         _print_result(result, status)
+        if args.functions:
+            print(f"\n{functions.as_text(owners)}")
+    if attributor and args.trace:
+        write_atomically(args.trace, trace.as_csv(attributor.owners, result.profile))
     return 0
