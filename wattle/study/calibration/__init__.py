@@ -1,0 +1,1 @@
+"""Fits the meter's weights to a reference: simulated gates, or a board's power log."""
