@@ -8,7 +8,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadfile
 SWEPT := aes-128-ctr:encrypt aes-128-gcm chacha20-poly1305:encrypt ascon-aead128:encrypt \
 	sha-256 shake128 --sizes 16,64,4096
 
-.PHONY: bench setup test test-all lint generate figures bitstream
+.PHONY: bench setup test test-all lint generate figures calibration bitstream
 
 bench: setup
 	@$(BIN)/wattle bench
@@ -56,6 +56,12 @@ figures: setup
 	$(call record,bench,--all)
 	$(call record,bench-sizes,$(SWEPT))
 	$(call record,bench-means,'ml-dsa-*:sign' --runs 100 --no-bare)
+	$(BIN)/python -m wattle.generate
+
+# The default profile. `make figures` then prices the manual's other tables with it.
+calibration: setup
+	$(BIN)/wattle calibrate --liberty $(or $(LIBERTY),$(error give LIBERTY=sg13g2_stdcell_typ_1p20V_25C.lib)) \
+		--out wattle/energy/profiles/asic-130nm.json --record docs/data/calibration.json
 	$(BIN)/python -m wattle.generate
 
 bitstream: setup

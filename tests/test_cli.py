@@ -21,7 +21,7 @@ def test_run_gives_the_contracts_record():
     assert result["cycles"] > result["instructions"] > 0
     assert result["stack_bytes"] > 0
     assert result["energy"]["nanojoules"] > 0
-    assert "uncalibrated" in result["energy"]["profile"]
+    assert result["energy"]["profile"] == "asic-130nm"
 
 
 def test_a_field_comes_from_a_file_and_flags_may_stand_anywhere(tmp_path):

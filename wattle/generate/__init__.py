@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from wattle.energy import simple_profile
+from wattle.energy import ecp5_profile
 from wattle.energy.profile import PROFILES
 from wattle.field_asm.build import program_header
 from wattle.field_asm.combs import combs_source
@@ -22,7 +22,7 @@ _TABLES: dict[str, Callable[[str], str]] = {
 def generated_files() -> dict[Path, str]:
     """What each generated file, and each page with generated tables, should hold."""
     files = {LIBRARY / "support" / "soc.h": soc_header.text()}
-    files[PROFILES / f"{simple_profile.NAME}.json"] = simple_profile.text()
+    files[PROFILES / f"{ecp5_profile.NAME}.json"] = ecp5_profile.text()
     files[LIBRARY / "engines" / "field" / "program.h"] = program_header()
     files[LIBRARY / "engines" / "field" / "driver" / "combs.c"] = combs_source()
     for core in map(load_core, core_names()):

@@ -6,6 +6,7 @@ from typing import Any
 
 from wattle.catalogue import schemes
 from wattle.catalogue.search import find_operations
+from wattle.generate import calibration_tables
 from wattle.hardware.boards import find_board
 from wattle.hardware.cores import ACCELERATORS, load_core
 from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
@@ -95,6 +96,11 @@ def _channel_study(_: str) -> str:
     return study_tables.as_markdown(_recorded("channel-study.json"))
 
 
+def _calibration(table: str) -> str:
+    text: str = getattr(calibration_tables, table)(_recorded("calibration.json"))
+    return text
+
+
 def _bitstream(board: str) -> str:
     record, capacity = _recorded(f"{board}.json"), find_board(board).capacity
     used = [f"{record[key]:,} of {capacity[key]:,}" for key in capacity]
@@ -126,6 +132,7 @@ TABLES: dict[str, Callable[[str], str]] = {
     "long-operations": _long_operations,
     "baseline": _baseline,
     "channel-study": _channel_study,
+    "calibration": _calibration,
     "bitstream": _bitstream,
     "simulation-speed": _simulation_speed,
     "catalogue": _catalogue,

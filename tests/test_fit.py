@@ -1,0 +1,268 @@
+"""`wattle fit` on synthetic logs of a board whose weights are known."""
+
+import json
+import os
+import select
+import subprocess
+import sys
+import threading
+from datetime import datetime, timedelta
+
+import numpy as np
+import pytest
+
+from tests.command import wattle_json
+from wattle.energy.profile import DEFAULT_PROFILE, load_profile
+from wattle.errors import WattleError
+from wattle.hardware.configs import parse_config
+from wattle.hardware.events import event_slots
+from wattle.link.board import BoardSoc
+from wattle.link.simulator import Simulator
+from wattle.paths import DOCS, ROOT
+from wattle.study.calibration.bursts import Burst, read_recording, recording_text, run_burst
+from wattle.study.calibration.workloads import Workload
+
+VOLTS, BURST, IDLE_WATTS = 5.0, 0.2, 0.33
+# Picojoules: a board that draws 300 mW whatever it does, and more for each of these.
+KNOWN = {
+    "cycle": 6000,
+    "cpu_running": 900,
+    "ram_read": 1500,
+    "field_multiply": 5000,
+    "aes_round": 2500,
+    "ntt_busy": 1800,
+    "keccak_round": 1200,
+}
+
+
+def picojoules(weights, events):
+    return sum(weight * events[event] for event, weight in weights.items())
+
+
+def plan():
+    """The real workloads' counts, each repeated to fill a burst."""
+    rows = json.loads((DOCS / "data" / "calibration.json").read_text())["results"]
+    pauses = np.random.default_rng(1).uniform(0.1, 0.3, len(rows))
+    bursts, start = [], 0.0
+    for row, pause in zip(rows, pauses, strict=True):
+        repeats = -(-int(BURST * 50e6) // row["events"]["cycle"])
+        events = {event: repeats * row["events"].get(event, 0) for event in event_slots()}
+        seconds = events["cycle"] / 50e6
+        bursts.append(Burst(row["op"], row["scheme"], row["held_out"], start, seconds, events))
+        start += seconds + pause
+    return bursts
+
+
+BURSTS = plan()
+
+
+def simulated(hertz=500, noise=0.01, drift=1.0):
+    """Seconds, amperes and marker, with the host's clock a few milliseconds off for each burst."""
+    random = np.random.default_rng(2)
+    seconds = np.arange(0, BURSTS[-1].start_seconds + 6, 1 / hertz)
+    watts, marker = np.full(len(seconds), IDLE_WATTS), np.zeros(len(seconds), int)
+    for burst in BURSTS:
+        start = 3.21 + burst.start_seconds + random.uniform(-0.005, 0.005)
+        inside = slice(*np.searchsorted(seconds, [start, start + burst.seconds]))
+        watts[inside], marker[inside] = picojoules(KNOWN, burst.events) / 1e12 / burst.seconds, 1
+    return seconds * drift, watts / VOLTS * random.normal(1, noise, len(seconds)), marker
+
+
+def utc(seconds):
+    return (datetime(2026, 1, 1, 23, 59, 50) + timedelta(seconds=seconds)).strftime(
+        "%Y%m%dT%H%M%S.%fZ"
+    )
+
+
+PPK2 = "Timestamp(ms),Current(uA),D0-D7", lambda t, i, m: f"{t * 1e3:.2f},{i * 1e6:.3f},{m}0X10000"
+PLAIN = "time (s),current (A)", lambda t, i, m: f"{t:.4f},{i:.6f}"
+# name: header, row, the flags that it needs, and what it is aligned by
+FORMATS = {
+    "ppk2": (*PPK2, "--supply 5V", "marker"),
+    "ppk2-split": (
+        "Timestamp(ms),Current(uA),D0,D1,D2,D3,D4,D5,D6,D7",
+        lambda t, i, m: f"{t * 1e3:.2f},{i * 1e6:.3f},0,0,0,{m},0,0,0,0",
+        "--supply 5000mV --marker D3",
+        "marker",
+    ),
+    "ppk2-unwired": (PPK2[0], lambda t, i, m: PPK2[1](t, i, 0), "--supply 5V", "power"),
+    "joulescope-utc": (
+        "#time,current,voltage,power,charge,energy",
+        lambda t, i, m: f"{utc(t)},{i},{VOLTS},{i * VOLTS},0,0",
+        "",
+        "power",
+    ),
+    "joulescope-waveform": (
+        "# time,JS220-001.i,JS220-001.v",
+        lambda t, i, m: f"{t:.18e},{i:.18e},{VOLTS:.18e}",
+        "",
+        "power",
+    ),
+    "joulescope-export": (
+        "",
+        lambda t, i, m: f"{i},{VOLTS}",
+        "--current 1:A --voltage 2:V --rate 500Hz",
+        "power",
+    ),
+    "ina219": (
+        "Measuring voltage and current with INA219 ...\n"
+        "Timestamp[ms],BusV[V],ShuntV[mV],LoadV[V],Current[mA]",
+        lambda t, i, m: (
+            f"{t * 1e3 + 8000:.0f},{VOLTS},{i * 100:.2f},{VOLTS + i / 10:.2f},{i * 1e3:.1f}"
+        ),
+        "",
+        "power",
+    ),
+    "ina226": (
+        "ShuntVoltage_mV,BusVoltage_V,LoadVoltage_V,Current_mA,BusPower_mW",
+        lambda t, i, m: f"{i * 100:.2f},{VOLTS},5.01,{i * 1e3:.2f},{i * 5e3:.0f}",
+        "--rate 0.5kHz",
+        "power",
+    ),
+    "spreadsheet": (
+        "\ufeffBench 2;;\r\nTime [s];Power [mW];Marker\r",
+        lambda t, i, m: f"{t:.3f};{i * VOLTS * 1e3:.2f};{3.3 * m}\r".replace(".", ","),
+        "",
+        "marker",
+    ),
+}
+
+
+def fit(folder, header, row, flags, samples=None, status=0):
+    (folder / "recording.json").write_text(recording_text(BURSTS))
+    lines = map(row, *(column.tolist() for column in samples or simulated()))
+    (folder / "log.csv").write_text("\n".join([header, *lines]).lstrip("\n") + "\n")
+    return wattle_json("fit", "log.csv", *flags.split(), cwd=folder, status=status)
+
+
+def assert_known_weights(folder, record):
+    profile = load_profile(str(folder / record["profile"]))
+    for burst in BURSTS:
+        truth = picojoules(KNOWN, burst.events)
+        assert picojoules(profile.open, burst.events) == pytest.approx(truth, rel=0.02)
+    assert profile.open["cycle"] == pytest.approx(KNOWN["cycle"], rel=0.1)
+    assert (
+        record["held_out"]["mean_error"] < 0.005 < record["held_out"]["cycles_only"]["mean_error"]
+    )
+
+
+@pytest.mark.parametrize(("header", "row", "flags", "method"), FORMATS.values(), ids=FORMATS)
+def test_each_analysers_log_gives_the_known_weights(tmp_path, header, row, flags, method):
+    record = fit(tmp_path, header, row, flags)
+    assert record["aligned_by"] == method
+    assert_known_weights(tmp_path, record)
+
+
+def test_a_drifting_clock_and_lost_samples_do_not_matter(tmp_path):
+    samples = simulated(hertz=1000, noise=0.03, drift=1.006)
+    kept = np.random.default_rng(3).random(len(samples[0])) > 0.1
+    assert_known_weights(tmp_path, fit(tmp_path, *PLAIN, "--supply 5V", [c[kept] for c in samples]))
+
+
+def unrelated(seconds, amperes, marker):
+    return seconds, np.random.default_rng(4).permutation(amperes), marker
+
+
+@pytest.mark.parametrize(
+    ("form", "flags", "change", "cause"),
+    [
+        (PPK2, "", None, "no voltage column"),
+        (PPK2, "--supply 5V --marker sync", None, "no column 'sync'"),
+        (
+            ("time,current", PLAIN[1]),
+            "--supply 5V",
+            None,
+            "line 2: the unit of 'time' is not given",
+        ),
+        (("a,b", PLAIN[1]), "--supply 5V", None, "no header with a current"),
+        (("current (A)", lambda t, i, m: str(i)), "--supply 5V", None, "no time column"),
+        (
+            (PLAIN[0], lambda t, i, m: f"{t},{'OVER' if t == 1 else i}"),
+            "--supply 5V",
+            None,
+            "line 502",
+        ),
+        (PLAIN, "--supply 5V", lambda t, i, m: (t % 9, i, m), "time goes backwards"),
+        (PPK2, "--supply 5V", lambda t, i, m: (t[:9000], i[:9000], m[:9000]), "the marker shows"),
+        (PLAIN, "--supply 5V", lambda t, i, m: (t[:9000], i[:9000], m[:9000]), "the log lasts"),
+        (PLAIN, "--supply 5V", lambda t, i, m: (t[::100], i[::100], m[::100]), "with --burst"),
+        (PLAIN, "--supply 5V", unrelated, "do not stand out"),
+        (PLAIN, "--supply 5V", lambda t, i, m: (t, -i, m), "shunt reversed"),
+        (PLAIN, "--supply 5V", lambda t, i, m: (t, 1000 * i, m), "check the log's units"),
+    ],
+)
+def test_a_log_that_cannot_be_used_is_refused_with_its_cause(tmp_path, form, flags, change, cause):
+    (tmp_path / "board.json").write_text("old")
+    samples = change and change(*simulated())
+    assert cause in fit(tmp_path, *form, flags, samples, status=1)["error"]["message"]
+    assert (tmp_path / "board.json").read_text() == "old"
+
+
+@pytest.fixture
+def port():
+    """A pseudo-terminal with the simulated `bare` SoC behind it."""
+    master, slave = os.openpty()
+    simulator, done = Simulator(parse_config("bare"), seed=0), threading.Event()
+
+    def relay():
+        while not done.is_set():
+            if select.select([master], [], [], 0)[0]:
+                simulator.write(os.read(master, 65536))
+            os.write(master, simulator.read(4096, max_cycles=20_000))
+
+    thread = threading.Thread(target=relay)
+    thread.start()
+    yield os.ttyname(slave)
+    done.set()
+    thread.join()
+    simulator.close()
+    os.close(master)
+    os.close(slave)
+
+
+def test_a_burst_repeats_the_call_on_a_soc_behind_a_serial_port(port):
+    workload = Workload("bare", "chaskey", "mac", 64)
+    with BoardSoc(port, "bare", DEFAULT_PROFILE) as board:
+        once, burst = (run_burst(board, workload, seconds) for seconds in (0, 0.002))
+    assert 100_000 <= burst.cycles < 100_000 + once.cycles
+    assert burst.instructions > 20 * once.instructions
+
+
+def test_a_board_with_other_cores_is_refused(port):
+    with BoardSoc(port, "full", DEFAULT_PROFILE) as board, pytest.raises(WattleError) as refusal:
+        board.run("sha-256", "hash", data=b"")
+    assert "give --config bare" in refusal.value.message
+
+
+def test_a_missing_port_is_named(tmp_path):
+    words = ["fit", "--record", "--port", tmp_path / "ttyUSB9"]
+    assert "ttyUSB9" in wattle_json(*words, status=1, cwd=tmp_path)["error"]["message"]
+    assert not (tmp_path / "recording.json").exists()
+
+
+@pytest.mark.long
+def test_a_rehearsal_records_every_workload(tmp_path):
+    wattle_json("fit", "--record", cwd=tmp_path)
+    bursts = read_recording(tmp_path / "recording.json")
+    assert {burst.scheme for burst in bursts} == {burst.scheme for burst in BURSTS}
+    assert min(burst.seconds for burst in bursts) >= 0.001
+
+
+@pytest.mark.long
+def test_ten_million_rows_take_under_500_mb(tmp_path):
+    samples = simulated(hertz=10_000_000 / BURSTS[-1].start_seconds, noise=0.3)
+    (tmp_path / "recording.json").write_text(recording_text(BURSTS))
+    with (tmp_path / "log.csv").open("w") as log:
+        print(PPK2[0], file=log)
+        for part in zip(*(np.array_split(column, 100) for column in samples), strict=True):
+            rows = zip(*(column.tolist() for column in part), strict=True)
+            log.writelines(f"{t * 1e3:.4f},{i * 1e6:.1f},{m}0000000\n" for t, i, m in rows)
+    script = (
+        "from wattle.cli.main import main; main('fit log.csv --supply 5V --json'.split()); "
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
+    record, kibibytes = output.splitlines()
+    assert int(kibibytes) * 1024 < 500e6
+    assert_known_weights(tmp_path, json.loads(record))

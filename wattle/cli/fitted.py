@@ -1,0 +1,46 @@
+"""What `calibrate` and `fit` share: where the profile goes, and how its error is shown."""
+
+import argparse
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from wattle.energy.profile import Profile
+from wattle.errors import UsageError
+from wattle.files import check_output_path, write_atomically
+from wattle.study.calibration.regression import error_table
+from wattle.tables import plain_table
+
+
+def add_output_options(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--out", type=Path, default=default, metavar="FILE", help="the profile (%(default)s)"
+    )
+    parser.add_argument("--name", help="printed with every figure (default: the file's)")
+
+
+def profile_name(args: argparse.Namespace, *inputs: Path) -> str:
+    """Also refuses, before the long work, an output that cannot or must not be written."""
+    check_output_path(args.out)
+    if any(args.out.resolve() == path.resolve() for path in inputs):
+        raise UsageError("usage", f"--out {args.out} would replace an input")
+    name: str = args.name or args.out.stem
+    if not name.isprintable():
+        raise UsageError("usage", "--name must be a line of text")
+    return name
+
+
+def deliver(
+    args: argparse.Namespace, profile: Profile, details: Mapping[str, Any]
+) -> dict[str, Any]:
+    """Writes the profile, prints its error, and returns the JSON record."""
+    assert profile.held_out
+    write_atomically(args.out, profile.text())
+    record = {"profile": str(args.out), "held_out": profile.held_out, **details}
+    if args.json:
+        print(json.dumps(record))
+    else:
+        print(plain_table(*error_table(profile.held_out)))
+        print(f"\nWrote the profile {profile.name}; use it with --profile {args.out}")
+    return record
