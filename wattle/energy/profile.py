@@ -10,7 +10,7 @@ from wattle.data_files import Entries, find_entries
 from wattle.hardware.events import FLIP_EVENTS, SLOTS, event_slots
 
 VERSION = 1
-DEFAULT_PROFILE = "asic-130nm-uncalibrated"
+DEFAULT_PROFILE = "asic-130nm"
 PROFILES = Path(__file__).parent / "profiles"
 UNITS_PER_NANOJOULE = 2**20  # the meter's unit
 MAX_PICOJOULES = 255_000  # the meter's weights have 28 bits
