@@ -159,6 +159,12 @@ def test_a_drifting_clock_and_lost_samples_do_not_matter(tmp_path):
     assert_known_weights(tmp_path, fit(tmp_path, *PLAIN, "--supply 5V", [c[kept] for c in samples]))
 
 
+def test_a_log_may_start_with_a_lost_sample(tmp_path):
+    seconds, amperes, marker = simulated()
+    amperes[0] = np.nan
+    assert_known_weights(tmp_path, fit(tmp_path, *PLAIN, "--supply 5V", (seconds, amperes, marker)))
+
+
 def unrelated(seconds, amperes, marker):
     return seconds, np.random.default_rng(4).permutation(amperes), marker
 
@@ -186,6 +192,7 @@ def unrelated(seconds, amperes, marker):
         (PPK2, "--supply 5V", lambda t, i, m: (t[:9000], i[:9000], m[:9000]), "the marker shows"),
         (PLAIN, "--supply 5V", lambda t, i, m: (t[:9000], i[:9000], m[:9000]), "the log lasts"),
         (PLAIN, "--supply 5V", lambda t, i, m: (t[::100], i[::100], m[::100]), "with --burst"),
+        ((PLAIN[0], lambda t, i, m: f'{t},"66,000"'), "--supply 5V", None, "mark thousands"),
         (PLAIN, "--supply 5V", unrelated, "do not stand out"),
         (PLAIN, "--supply 5V", lambda t, i, m: (t, -i, m), "shunt reversed"),
         (PLAIN, "--supply 5V", lambda t, i, m: (t, 1000 * i, m), "check the log's units"),

@@ -98,13 +98,13 @@ class Table:
     path: Path
     header: list[str]
     columns: list[int]
-    _delimiter: str
+    delimiter: str
     _lines_before: int
     _lines: Iterator[str]
 
     def rows(self) -> Iterator[tuple[int, list[str] | None]]:
         """Each line's number and its cells, as many as the header's; None if it holds no data."""
-        reader = csv.reader(self._lines, delimiter=self._delimiter, skipinitialspace=True)
+        reader = csv.reader(self._lines, delimiter=self.delimiter, skipinitialspace=True)
         width, first = len(self.header), self.columns[0]
         try:
             for cells in reader:
@@ -121,13 +121,13 @@ class Table:
 
     def _fitted(self, line: int, cells: list[str]) -> list[str]:
         width = len(self.header)
-        if self._delimiter == " ":
+        if self.delimiter == " ":
             cells = [cell for cell in cells if cell.casefold() != "dbm"]
         # Between spaces an empty cell leaves no mark, so there is no telling which one it was.
-        is_short = self._delimiter == " " and len(cells) < width
+        is_short = self.delimiter == " " and len(cells) < width
         if is_short or any(cell.strip() for cell in cells[width:]):
             hint = "; decimal commas need quotes, or semicolons between columns"
-            hint = hint if self._delimiter == "," else ""
+            hint = hint if self.delimiter == "," else ""
             raise fault(self.path, line, f"{len(cells)} cells under {width} columns{hint}")
         return cells[:width] + [""] * (width - len(cells))
 

@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import re
 import shutil
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +29,7 @@ DEFAULT_SEED = 1
 DEFAULT_SCHEME = "x25519"
 PLACER_FLAGS = ("--placer", "static")
 _STAMP = "routed.stamp"
+_BLOCK_COMMENT = re.compile(r"^/\*$.*?^\*/$", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -91,14 +94,18 @@ def check_timing(clocks: dict[str, fpga.Clock], clock_hz: int) -> float:
     return min(clock.fmax_mhz for clock in ours)
 
 
+def design_digest(build: Build, sources: Sequence[Path], placeholders: Iterable[str]) -> str:
+    """All that decides the routing. LiteX's comment on the hierarchy has no fixed order."""
+    texts = (_BLOCK_COMMENT.sub("", source.read_text()) for source in sources)
+    return digest([*texts, build.board.constraints, *build.nextpnr_flags, *placeholders])
+
+
 def _route(build: Build, contents: list[Memory]) -> None:
     """Leaves the routed design in the folder, unless the same one is there already."""
     folder = build.folder
     _, sources = elaborate(build)
     placeholders = {m.file: hex_lines(m.placeholder(), m.width) for m in contents}
-    design = digest(
-        [*sources, build.board.constraints, *build.nextpnr_flags, *placeholders.values()]
-    )
+    design = design_digest(build, sources, placeholders.values())
     with contextlib.suppress(FileNotFoundError):
         if (folder / _STAMP).read_text() == design:
             progress.report("The logic is unchanged, so its routing is reused")

@@ -1,6 +1,7 @@
 """Reads a power analyser's log as a stream, keeping only its running energy at coarse steps."""
 
 import math
+import re
 from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ from wattle.text_table import Table, fault, is_number, open_table, parse_reading
 MAX_FILE_CHARACTERS = 8_000_000_000
 MAX_POINTS = 2_000_000  # kept of a log, and likewise the marker's edges
 ROLES = (*UNITS, "marker")
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
 _HIGH_MARKS = {"true": 1.0, "high": 1.0, "h": 1.0, "false": 0.0, "low": 0.0, "l": 0.0}
 
 Floats = NDArray[np.float64]
@@ -62,7 +64,7 @@ def _clock_seconds(column: Column, cell: str) -> float:
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
 
 
-def _reader(role: str, column: Column) -> Reader:
+def _reader(role: str, column: Column, delimiter: str) -> Reader:
     position, scale = column.position, column.scale
 
     def read(cells: Sequence[str]) -> float:
@@ -72,6 +74,9 @@ def _reader(role: str, column: Column) -> Reader:
         except ValueError:
             if role == "time" and (":" in cell or "T" in cell):
                 return _clock_seconds(column, cell)
+            if delimiter == "," and _THOUSANDS.fullmatch(cell.strip()):
+                cause = "that comma may be decimal or mark thousands; save numbers without it"
+                raise _BadCell(f"{column.name} is {cell!r}: {cause}") from None
             value = _number(column, cell)
         if scale is None and not math.isnan(value):
             example = f"--{role} {position + 1}:{'ms' if role == 'time' else [*UNITS[role]][2]}"
@@ -133,7 +138,7 @@ def _samples(table: Table, options: LogOptions) -> Iterator[tuple[int, float, fl
     columns = _find_columns(table.header, options)
     _check_columns(table, columns, options)
     marker = _marker_reader(columns.pop("marker")) if "marker" in columns else None
-    readers = {role: _reader(role, column) for role, column in columns.items()}
+    readers = {role: _reader(role, column, table.delimiter) for role, column in columns.items()}
     time, voltage = readers.get("time"), readers.get("voltage")
     draw = readers.get("current") or readers["power"]
     volts = options.volts if options.volts and "current" in readers else 1.0
@@ -156,7 +161,7 @@ def read_power_log(path: Path, options: LogOptions, step_seconds: float) -> Powe
     def pick(row: Sequence[str]) -> list[int] | None:
         columns = _find_columns(row, options) if row else {}
         draw = columns.get("current") or columns.get("power")
-        return [draw.position] if draw else None
+        return [column.position for column in (draw, *columns.values())] if draw else None
 
     times, energies, edges = array("d"), array("d"), array("d")
     rows, joules, is_high = 0, 0.0, False
@@ -167,7 +172,7 @@ def read_power_log(path: Path, options: LogOptions, step_seconds: float) -> Powe
             if not rows:
                 first = last = keep_from = seconds
             if seconds < last:
-                raise fault(path, line, "the time goes backwards")
+                raise fault(path, line, "the time goes backwards; are these two logs in one?")
             joules += (seconds - last) * (watts + last_watts) / 2
             rows, last, last_watts = rows + 1, seconds, watts
             if seconds >= keep_from:
