@@ -54,8 +54,8 @@ def test_litex_soc_writes_the_verilog_and_a_register_map(tmp_path):
 def test_the_same_design_has_the_same_digest_in_every_process(tmp_path):
     script = (
         "import sys; from pathlib import Path; from wattle.build.bitstream import *; "
-        "from wattle.hardware import boards, configs; "
-        "b = Build(boards.find_board('ulx3s-85f'), configs.parse_config('trng'), Path(sys.argv[1])); "
+        "from wattle.hardware import boards, configs; board = boards.find_board('ulx3s-85f'); "
+        "b = Build(board, configs.parse_config('trng'), Path(sys.argv[1])); "
         "print(design_digest(b, elaborate(b)[1], []))"
     )
     command = [sys.executable, "-c", script, tmp_path]

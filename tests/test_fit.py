@@ -119,6 +119,7 @@ FORMATS = {
         "--rate 0.5kHz",
         "power",
     ),
+    "units-row": ("Time,Current\ns,A", PLAIN[1], "--supply 5V", "power"),
     "spreadsheet": (
         "\ufeffBench 2;;\r\nTime [s];Power [mW];Marker\r",
         lambda t, i, m: f"{t:.3f};{i * VOLTS * 1e3:.2f};{3.3 * m}\r".replace(".", ","),

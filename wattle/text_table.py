@@ -150,9 +150,11 @@ def _find_header(
                 return [f"column {n + 1}" for n in range(len(cells))], columns, delimiter, at
             rows = (_split(below, delimiter) for below in head[at + 1 :])
             row = next((row for row in rows if not _is_filler(row)), [])
-            fallback = cells, columns, delimiter, at + 1
+            found = cells, columns, delimiter, at + 1
             if any(is_number(row[column]) for column in columns if column < len(row)):
-                return fallback
+                return found
+            if not fallback or fallback[3] <= at:  # on one line, the likeliest delimiter wins
+                fallback = found
     return fallback
 
 

@@ -1,5 +1,6 @@
 """Reads a power analyser's log as a stream, keeping only its running energy at coarse steps."""
 
+import itertools
 import math
 import re
 from array import array
@@ -133,8 +134,19 @@ def _check_columns(table: Table, columns: Mapping[str, Column], options: LogOpti
         )
 
 
+def _data_rows(table: Table) -> Iterator[tuple[int, list[str]]]:
+    """A row of units below the header is moved into it."""
+    rows = ((line, cells) for line, cells in table.rows() if cells)
+    first = list(itertools.islice(rows, 1))
+    if first and not any(map(is_number, first[0][1])):
+        pairs = zip(table.header, first.pop()[1], strict=True)
+        table.header = [f"{name} ({unit.strip(' ()[]')})" if unit else name for name, unit in pairs]
+    return itertools.chain(first, rows)
+
+
 def _samples(table: Table, options: LogOptions) -> Iterator[tuple[int, float, float, float]]:
     """Each row's line, seconds, watts and marker. Rows with a lost sample are left out."""
+    rows = _data_rows(table)
     columns = _find_columns(table.header, options)
     _check_columns(table, columns, options)
     marker = _marker_reader(columns.pop("marker")) if "marker" in columns else None
@@ -142,17 +154,13 @@ def _samples(table: Table, options: LogOptions) -> Iterator[tuple[int, float, fl
     time, voltage = readers.get("time"), readers.get("voltage")
     draw = readers.get("current") or readers["power"]
     volts = options.volts if options.volts and "current" in readers else 1.0
-    index = 0
-    for line, cells in table.rows():
-        if cells is None or not (index or any(map(is_number, cells))):  # a row of units, perhaps
-            continue
+    for index, (line, cells) in enumerate(rows):
         try:
             seconds = time(cells) if time else index / (options.hertz or 1)
             watts = draw(cells) * (voltage(cells) if voltage else volts)
             level = marker(cells) if marker else math.nan
         except _BadCell as error:
             raise fault(table.path, line, str(error)) from None
-        index += 1
         if not math.isnan(seconds + watts):
             yield line, seconds, watts, level
 
