@@ -23,3 +23,8 @@ def markdown_table(header: Sequence[str], rows: Rows, text_columns: int = 1) -> 
         "| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |"
         for row in [header, rule, *rows]
     )
+
+
+def spreadsheet_text(text: str) -> str:
+    """A user's text for a CSV cell, which a spreadsheet must not run as a formula."""
+    return f"'{text}" if text[0] in "=+-@\t\r" else text

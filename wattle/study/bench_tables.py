@@ -5,6 +5,8 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from wattle.tables import spreadsheet_text
+
 Row = Mapping[str, Any]
 Table = tuple[list[str], list[list[str]]]
 
@@ -73,9 +75,7 @@ def csv_text(rows: Sequence[Row]) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow([*_CSV_COLUMNS, "nanojoules", "profile"])
     for row in rows:
-        profile = row["energy"]["profile"]
-        # A profile's name is a user's text, which a spreadsheet must not run as a formula.
-        safe_name = f"'{profile}" if profile[0] in "=+-@\t\r" else profile
+        safe_name = spreadsheet_text(row["energy"]["profile"])
         writer.writerow(
             [*(row[key] for key in _CSV_COLUMNS), row["energy"]["nanojoules"], safe_name]
         )

@@ -9,6 +9,7 @@ import numpy as np
 
 from wattle.hardware.memory_map import CLOCK_HZ
 from wattle.study.attribution.attributor import Array, Owner
+from wattle.tables import spreadsheet_text
 
 VERSION = 1
 DEFAULT_SAMPLES = 2000
@@ -50,7 +51,7 @@ class PowerTrace:
             self._owned[pair >> 32][pair & 0xFFFFFFFF] += count
 
     def as_csv(self, owners: Sequence[Owner], profile: str) -> str:
-        text = io.StringIO()
+        text, profile = io.StringIO(), spreadsheet_text(profile)
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow([*_COLUMNS, "profile", "version"])
         for index, (energy, owned) in enumerate(zip(self._nanojoules, self._owned, strict=True)):

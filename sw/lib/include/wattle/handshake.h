@@ -39,7 +39,7 @@ wt_status wt_handshake_derive(wt_handshake_session *session, uint8_t tag[32],
                               size_t fields, const uint8_t *shared, size_t shared_len,
                               const uint8_t *psk, size_t psk_len);
 
-/* What the initiator and the responder each sign to vouch for this session. */
+/* What the initiator and the responder each sign to vouch for this exchange. */
 wt_status wt_handshake_statements(uint8_t initiator[52], uint8_t responder[52],
                                   const wt_handshake_session *session);
 
