@@ -3,6 +3,7 @@
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from random import Random
 
 import pytest
@@ -52,10 +53,11 @@ def assert_delivered(outcomes):
 @pytest.mark.parametrize("kind", FAULTS)
 def test_any_one_datagram_may_be_spoilt(kind):
     def spoil(victim):
-        spoilt = []
+        spoilt, numbers = [], count()
 
-        def fault(number, data):
-            if number != victim:
+        def fault(_, data):
+            # Whether a side has time to say that it is busy depends on the scheduler.
+            if Datagram.decode(data).kind == Kind.BUSY or next(numbers) != victim:
                 return [data]
             spoilt.append(Datagram.decode(data).kind)
             return FAULTS[kind](data)
