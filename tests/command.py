@@ -26,3 +26,12 @@ def wattle_json(*arguments, status=0, **options):
     finished = wattle(*arguments, "--json", **options)
     assert finished.returncode == status, finished.stdout + finished.stderr
     return json.loads(finished.stdout)
+
+
+def run_for_memory(script, cwd):
+    """What a Python script printed, and its peak bytes. getrusage would count its parent's too."""
+    report = "; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, "-c", script + report]
+    printed, kibibytes = subprocess.check_output(command, cwd=cwd, env=environment).splitlines()
+    return printed, 1024 * int(kibibytes)

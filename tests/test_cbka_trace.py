@@ -1,12 +1,9 @@
 """Traces as people save them."""
 
-import subprocess
-import sys
-
 import pytest
 
+from tests.command import run_for_memory
 from wattle.errors import WattleError
-from wattle.paths import ROOT
 from wattle.study.cbka import trace as trace_module
 from wattle.study.cbka.trace import read_trace
 
@@ -117,10 +114,8 @@ def test_a_million_rows_take_under_300_mb(tmp_path):
     path = tmp_path / "long.csv"
     path.write_text("alice,bob,eve\n" + "-60,-61,-70\n-55,-54,-71\n" * 500_000)
     script = (
-        "import pathlib, resource, sys; from wattle.study.cbka.trace import read_trace; "
-        "rows = len(read_trace([pathlib.Path(sys.argv[1])])); "
-        "print(rows, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+        "import pathlib; from wattle.study.cbka.trace import read_trace; "
+        "print(len(read_trace([pathlib.Path('long.csv')])))"
     )
-    output = subprocess.check_output([sys.executable, "-c", script, path], cwd=ROOT)
-    rows, kibibytes = map(int, output.split())
-    assert rows == 1_000_000 and kibibytes * 1024 < 300e6
+    rows, peak_bytes = run_for_memory(script, tmp_path)
+    assert int(rows) == 1_000_000 and peak_bytes < 300e6

@@ -3,22 +3,20 @@
 import json
 import os
 import select
-import subprocess
-import sys
 import threading
 from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
 
-from tests.command import wattle_json
+from tests.command import run_for_memory, wattle_json
 from wattle.energy.profile import DEFAULT_PROFILE, load_profile
 from wattle.errors import WattleError
 from wattle.hardware.configs import parse_config
 from wattle.hardware.events import event_slots
 from wattle.link.board import BoardSoc
 from wattle.link.simulator import Simulator
-from wattle.paths import DOCS, ROOT
+from wattle.paths import DOCS
 from wattle.study.calibration.bursts import Burst, read_recording, recording_text, run_burst
 from wattle.study.calibration.workloads import Workload
 
@@ -265,12 +263,7 @@ def test_ten_million_rows_take_under_500_mb(tmp_path):
         for part in zip(*(np.array_split(column, 100) for column in samples), strict=True):
             rows = zip(*(column.tolist() for column in part), strict=True)
             log.writelines(f"{t * 1e3:.4f},{i * 1e6:.1f},{m}0000000\n" for t, i, m in rows)
-    script = (
-        "from wattle.cli.main import main; main('fit log.csv --supply 5V --json'.split()); "
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
-    output = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment)
-    record, kibibytes = output.splitlines()
-    assert int(kibibytes) * 1024 < 500e6
+    script = "from wattle.cli.main import main; main('fit log.csv --supply 5V --json'.split())"
+    record, peak_bytes = run_for_memory(script, tmp_path)
+    assert peak_bytes < 500e6
     assert_known_weights(tmp_path, json.loads(record))
