@@ -29,7 +29,9 @@ def test_aes_as_yosys_reads_it():
     netlist = cache_dir() / "wt_aes_netlist.v"
     script = f"read_verilog -sv {sources}; prep -flatten -top wt_aes; write_verilog"
     tools.run("yosys", ["-q", "-p", f"{script} -noattr {netlist}"])
-    netlist.write_text("/* verilator lint_off WIDTH */\n" + netlist.read_text())
+    of_yosys_style = ("WIDTH", "CMPCONST", "UNSIGNED", "CASEOVERLAP", "UNOPTFLAT")
+    waivers = "".join(f"/* verilator lint_off {name} */\n" for name in of_yosys_style)
+    netlist.write_text(waivers + netlist.read_text())
     run_module("wt_aes", [netlist], __name__, test_filter="^(?!.*(abort|bus_error))")
 
 
