@@ -5,14 +5,12 @@ Without --build it only writes the Verilog, and any register map that was asked 
 """
 
 import argparse
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from litex.soc.integration import export
 
-from wattle.build import bitstream
+from wattle.build import bitstream, programmer
 from wattle.cli.build import clock_hz, print_record
 from wattle.cli.options import add_config_option, positive
 from wattle.errors import WattleError
@@ -26,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--board", default=DEFAULT_BOARD, choices=BOARDS)
-    add_config_option(parser)
+    add_config_option(parser, "the board's")
     add("--build", action="store_true", help="build the bitstream")
     add("--load", action="store_true", help="load it with openFPGALoader")
     add("--flash", action="store_true", help="write it to the board's flash with openFPGALoader")
@@ -41,7 +39,7 @@ def parse_arguments() -> argparse.Namespace:
 
     fixed = parser.add_argument_group("accepted, as they are what Wattle always does")
     fixed.add_argument("--toolchain", choices=["trellis"])
-    fixed.add_argument("--device", choices=["LFE5U-85F"])
+    fixed.add_argument("--device", choices=["LFE5U-25F", "LFE5U-45F", "LFE5U-85F"])
     fixed.add_argument("--cpu-type", choices=["vexriscv"])
     fixed.add_argument("--cpu-variant", choices=["full"])
     fixed.add_argument("--uart-name", choices=["serial"])
@@ -64,31 +62,23 @@ def write_verilog_and_maps(build: bitstream.Build, args: argparse.Namespace) -> 
         write_atomically(args.csr_svd, export.get_csr_svd(soc))
 
 
-def program(build: bitstream.Build, flash: bool) -> None:
-    if not build.bitstream.exists():
-        raise WattleError("io_error", f"{build.bitstream} does not exist; add --build")
-    loader = shutil.which("openFPGALoader")
-    if loader is None:
-        raise WattleError(
-            "missing_tool", "openFPGALoader is not installed; try `apt install openfpgaloader`"
-        )
-    command = [loader, "--board", build.board.programmer, *(["--write-flash"] if flash else [])]
-    if subprocess.run([*command, build.bitstream], check=False).returncode != 0:
-        raise WattleError("link_error", "openFPGALoader could not program the board")
-
-
 def main() -> None:
     args = parse_arguments()
-    board, config = find_board(args.board), parse_config(args.config)
+    board = find_board(args.board)
+    config = parse_config(args.config or board.default_config)
+    if args.device and not board.device.startswith(args.device):
+        raise WattleError("usage", f"{board.name} has an {board.device}; choose with --board")
     folder = args.output_dir or Path("build") / f"{board.name}-{config.name}"
     build = bitstream.Build(
         board, config, folder, args.sys_clk_freq, args.uart_baudrate, args.nextpnr_seed
-    )
+    ).fitted()
+    if args.load or args.flash:
+        programmer.check_programmer(build, args.flash)
     write_verilog_and_maps(build, args)
     if args.build and not args.no_compile:
         print_record(bitstream.build_bitstream(build))
     if args.load or args.flash:
-        program(build, args.flash)
+        programmer.program(build, args.flash)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ FIRMWARE = ROOT / "sw" / "firmware"
 HARNESS = ROOT / "sim" / "harness"
 CONSTRAINTS = ROOT / "constraints"
 DOCS = ROOT / "docs"
+RECORDS = DOCS / "data"
 
 
 def cache_dir() -> Path:

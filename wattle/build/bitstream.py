@@ -5,25 +5,25 @@ import json
 import re
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from wattle import progress
-from wattle.build import block_ram, fpga, tools
+from wattle.build import area, block_ram, fpga, tools
 from wattle.build.block_ram import Memory
 from wattle.build.cache import digest
 from wattle.build.firmware import ImageBuilder
 from wattle.build.simulator import RAM_FILE, ram_words
-from wattle.catalogue import family_of, find_scheme
+from wattle.catalogue import find_scheme
 from wattle.errors import WattleError
 from wattle.files import write_atomically
 from wattle.hardware.boards import BAUD_RATE, Board
 from wattle.hardware.configs import Config
 from wattle.hardware.cores import hex_lines
-from wattle.hardware.memory_map import CLOCK_HZ, RAM_BYTES
+from wattle.hardware.memory_map import CLOCK_HZ
 
 DEFAULT_SEED = 1
 DEFAULT_SCHEME = "x25519"
@@ -41,6 +41,10 @@ class Build:
     baud_rate: int = BAUD_RATE
     seed: int = DEFAULT_SEED
     scheme: str = DEFAULT_SCHEME  # the bitstream holds this scheme's image behind the loader
+
+    def fitted(self) -> "Build":
+        """With as much RAM as the board has left; see area.fitted."""
+        return replace(self, config=area.fitted(self.config, self.board))
 
     @property
     def bitstream(self) -> Path:
@@ -65,18 +69,20 @@ def elaborate(build: Build) -> tuple[Any, list[Path]]:
 
 
 def memories(build: Build) -> list[Memory]:
-    image = ImageBuilder(build.config).build(family_of(find_scheme(build.scheme)))
-    words = ram_words(image.contents)
-    ram = Memory(RAM_FILE, 32, words + [0] * (RAM_BYTES // 4 - len(words)))
+    builder, scheme, layout = (
+        ImageBuilder(build.config),
+        find_scheme(build.scheme),
+        build.config.layout,
+    )
+    image = builder.build(builder.fitting_family(scheme, scheme.operations[-1].name))
+    words = ram_words(image.contents, layout)
+    ram = Memory(RAM_FILE, 32, words + [0] * (layout.ram_bytes // 4 - len(words)))
     roms = [rom for core in build.config.cores for rom in core.roms]
     return [ram, *(Memory(rom.file, rom.width, rom.words()) for rom in roms)]
 
 
 def check_fit(board: Board, resources: fpga.Resources) -> None:
-    for resource, capacity in board.capacity.items():
-        if (used := getattr(resources, resource)) > capacity:
-            message = f"the design needs {used:,} {resource}; {board.name} has {capacity:,}"
-            raise WattleError("too_large", message)
+    area.refuse_excess(board, resources.to_json(), "the design needs")
 
 
 def check_timing(clocks: dict[str, fpga.Clock], clock_hz: int) -> float:
@@ -137,6 +143,7 @@ def _pack(build: Build, contents: list[Memory]) -> None:
 
 def build_bitstream(build: Build) -> dict[str, Any]:
     """Builds the bitstream and returns its record. Missed timing leaves no bitstream."""
+    build = build.fitted()
     build.folder.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(build.folder / ".lock", timeout=0):
@@ -154,6 +161,7 @@ def build_bitstream(build: Build) -> dict[str, Any]:
         "config": build.config.name,
         "bitstream": str(build.bitstream),
         **resources.to_json(),
+        "ram_bytes": build.config.layout.ram_bytes,
         "clock_mhz": build.clock_hz / 1e6,
         "fmax_mhz": round(fmax_mhz, 2),
         "nextpnr_flags": " ".join(build.nextpnr_flags),

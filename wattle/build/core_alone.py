@@ -17,9 +17,9 @@ def build_core(core: Core, stage: Stage, folder: Path, seed: int = 1) -> dict[st
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in rom_files(core).items():
         (folder / name).write_text(text)
-    progress.report(f"Synthesizing {core.name} in {folder}")
-    record: dict[str, Any] = {"version": 1, "core": core.name, "stage": stage}
-    record |= fpga.synthesize(folder, core.sources, core.module).to_json()
+    progress.report(f"Synthesizing {core.label} in {folder}")
+    record: dict[str, Any] = {"version": 1, "core": core.label, "stage": stage}
+    record |= fpga.synthesize(folder, core.sources, core.module, core.parameters).to_json()
     if stage == "synth":
         return record
     progress.report(f"Running nextpnr; its log is {folder / fpga.LOG}")

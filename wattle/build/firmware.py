@@ -3,7 +3,7 @@
 import hashlib
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from wattle import progress
@@ -11,12 +11,16 @@ from wattle.build import tools
 from wattle.build.cache import cached_folder, folder_of
 from wattle.build.compiler import WARNINGS, Compiler, library_sources, soc_compiler
 from wattle.build.dispatch import dispatch_source, function_name
-from wattle.catalogue.model import Family
+from wattle.catalogue import family_of
+from wattle.catalogue.model import Family, Scheme
+from wattle.errors import WattleError
 from wattle.hardware.configs import Config, parse_config
-from wattle.hardware.memory_map import IMAGE_BASE, IMAGE_END
+from wattle.hardware.memory_map import IMAGE_BASE, RAM_BYTES, Layout
 from wattle.paths import FIRMWARE, LIBRARY
 
 _ID = slice(4, 16)  # see wt_image_header
+_LARGEST = Layout(RAM_BYTES)
+_NO_ROOM = "do not fit the RAM"  # as image.ld says it
 _LOADER_SOURCES = ("loader/start.S", "loader/loader.c", "link/link.c")
 _LOADER_LIBRARY = ("support/memory.c", "platform/soc/string.c", "platform/soc/meter.c")
 _IMAGE_SOURCES = ("image/entry.S", "image/request.c", "image/stopwatch.c")
@@ -61,12 +65,9 @@ def dispatch_file(family: Family) -> Path:
 def _link(
     output: Path, script: Path, objects: Sequence[Path], library: Sequence[Path], *flags: str
 ) -> None:
-    symbols = {"WT_IMAGE_BASE": IMAGE_BASE, "WT_IMAGE_END": IMAGE_END}
-    definitions = [f"--defsym={name}={value}" for name, value in symbols.items()]
+    base = f"--defsym=WT_IMAGE_BASE={IMAGE_BASE}"
     inputs: list[str | Path] = [*objects, "--start-lib", *library, "--end-lib"]
-    tools.run(
-        tools.LINKER, [*definitions, *flags, "-T", script, "--gc-sections", *inputs, "-o", output]
-    )
+    tools.run(tools.LINKER, [base, *flags, "-T", script, "--gc-sections", *inputs, "-o", output])
 
 
 def _link_binary(
@@ -76,8 +77,14 @@ def _link_binary(
     _link(folder / "firmware.bin", script, objects, library, *flags, "--oformat=binary")
 
 
-def build_loader() -> bytes:
-    compiler = soc_compiler(parse_config("bare")).extended(WARNINGS)
+def _layout_flags(layout: Layout) -> list[str]:
+    if layout == _LARGEST:
+        return []
+    return [f"-DWT_RAM_BYTES={layout.ram_bytes}", f"-DWT_REQUEST_BYTES={layout.request_bytes}"]
+
+
+def build_loader(layout: Layout = _LARGEST) -> bytes:
+    compiler = soc_compiler(parse_config("bare")).extended([*WARNINGS, *_layout_flags(layout)])
     sources = [FIRMWARE / name for name in _LOADER_SOURCES]
     sources += [LIBRARY / name for name in _LOADER_LIBRARY]
     script = FIRMWARE / "loader" / "loader.ld"
@@ -97,29 +104,65 @@ class ImageBuilder:
         self._base = soc_compiler(config)
         self._compiler = self._base.extended(WARNINGS)
         self._library = library_sources(config, "soc")
+        self._fitting: dict[tuple[str, str], Family] = {}
 
     def build(self, family: Family, extras: Extras = NO_EXTRAS) -> Image:
         own = [FIRMWARE / name for name in (*_IMAGE_SOURCES, *family.sources)]
         own.append(dispatch_file(family))
         script = FIRMWARE / "image" / "image.ld"
         stack_bytes = family.stack_limit(self._config.accelerators)
-        stack = f"--defsym=WT_STACK_BYTES={-(-stack_bytes // 16) * 16}"
+        layout = self._config.layout
+        sizes = [
+            f"--defsym=WT_STACK_BYTES={-(-stack_bytes // 16) * 16}",
+            f"--defsym=WT_IMAGE_END={layout.image_end}",
+        ]
         outside = extras.compiler(self._base)
-        inside = self._compiler.extended((), extras.include_dirs)  # a call may name their headers
+        # A call may name the extras' headers.
+        inside = self._compiler.extended(_layout_flags(layout), extras.include_dirs)
 
         def link(folder: Path) -> None:
             progress.report(f"Building the {family.name} firmware for {self._config.name}")
             objects = inside.compile_all(own) + outside.compile_all(extras.sources)
-            _link_binary(folder, script, objects, self._compiler.compile_all(self._library), stack)
+            library = self._compiler.compile_all(self._library)
+            try:
+                _link_binary(folder, script, objects, library, *sizes)
+            except WattleError as error:
+                if _NO_ROOM not in error.message:
+                    raise
+                ram = f"{layout.ram_bytes >> 10} KiB of RAM"
+                message = f"the code, data and stack of {family.name} do not fit {ram}"
+                raise WattleError("too_large", message) from error
 
         fingerprints = [*map(inside.fingerprint, own)]
         fingerprints += map(self._compiler.fingerprint, self._library)
         fingerprints += map(outside.fingerprint, extras.sources)
-        folder = cached_folder("firmware", [Path(__file__), script, stack, *fingerprints], link)
+        folder = cached_folder("firmware", [Path(__file__), script, *sizes, *fingerprints], link)
         contents = bytearray((folder / "firmware.bin").read_bytes())
         contents += bytes(-len(contents) % 4)
         contents[_ID] = hashlib.sha256(contents).digest()[: _ID.stop - _ID.start]
         return Image(bytes(contents), folder / "firmware.elf")
+
+    def fitting_family(self, scheme: Scheme, op: str) -> Family:
+        """The scheme's family or, where RAM is short, the largest part of it that fits."""
+        family = family_of(scheme)
+        if self._config.layout == _LARGEST:
+            return family
+        if (scheme.name, op) not in self._fitting:
+            alone = replace(scheme, operations=[scheme.operation(op)])
+            parts = [family, replace(family, name=scheme.name, schemes=[scheme])]
+            if not scheme.stateful:
+                parts.append(replace(family, name=f"{scheme.name} {op}", schemes=[alone]))
+            self._fitting[scheme.name, op] = next(filter(self._fits, parts), parts[-1])
+        return self._fitting[scheme.name, op]
+
+    def _fits(self, family: Family) -> bool:
+        try:
+            self.build(family)
+        except WattleError as error:
+            if error.code != "too_large":
+                raise
+            return False
+        return True
 
     def footprint(self, family: Family, index: int) -> Footprint:
         """What one entry of the family's operation table needs from libwattle, linked alone."""

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -35,7 +35,9 @@ class Clock:
     fmax_mhz: float
 
 
-def synthesize(folder: Path, sources: Sequence[Path], top: str) -> Resources:
+def synthesize(
+    folder: Path, sources: Sequence[Path], top: str, parameters: Mapping[str, int] | None = None
+) -> Resources:
     """Writes NETLIST. nextpnr adds a few LUTs to this count, to feed and end carry chains."""
     for source in sources:
         if source.parent != folder:
@@ -43,6 +45,10 @@ def synthesize(folder: Path, sources: Sequence[Path], top: str) -> Resources:
     names = " ".join(source.name for source in sources)
     steps = [
         f"read_verilog -sv -defer {names}",
+        *(
+            f"hierarchy -top {top} -chparam {key} {value}"
+            for key, value in (parameters or {}).items()
+        ),
         f"synth_ecp5 -nowidelut -top {top}",  # wide LUTs cost the XOR-heavy cores two thirds more
         "setattr -mod -unset keep_hierarchy",
         "setattr -unset keep_hierarchy",

@@ -9,12 +9,13 @@ from wattle.build import tools
 from wattle.build.cache import cached_folder, folder_of
 from wattle.build.firmware import build_loader
 from wattle.hardware.configs import Config
-from wattle.hardware.cores import hex_lines, rom_files
-from wattle.hardware.memory_map import IMAGE_BASE
+from wattle.hardware.cores import ACCELERATORS, hex_lines, rom_files
+from wattle.hardware.memory_map import IMAGE_BASE, RAM_BYTES, Layout
 from wattle.hardware.observation import PORTS_FILE
 from wattle.paths import HARNESS, PACKAGE, RTL
 
 RAM_FILE = "wt_ram.hex"
+_LARGEST = Layout(RAM_BYTES)
 _FLAGS = (
     *("--cc", "--exe", "--build", "--top-module", "top", "-O3", "--no-timing"),
     *("--x-assign", "fast", "--x-initial", "fast", "--no-assert", "--output-split", "0"),
@@ -27,8 +28,9 @@ def gateware_ingredients(config: Config) -> list[str | Path]:
     """All that decides the SoC's Verilog, found without the slow import of LiteX."""
     python = [path for part in ("gateware", "hardware") for path in (PACKAGE / part).glob("*.py")]
     rtl = [source for core in config.cores for source in core.sources]
-    events = [repr((core.name, core.dma, list(core.events))) for core in config.cores]
-    return [*sorted(python), RTL / "common" / "wt_ram.sv", *rtl, *events]
+    cores = [repr((core.label, core.dma, list(core.events))) for core in config.cores]
+    sizes = repr((config.layout, ACCELERATORS))
+    return [*sorted(python), RTL / "common" / "wt_ram.sv", *rtl, *cores, sizes]
 
 
 def build_model(config: Config) -> Path:
@@ -55,15 +57,15 @@ def build_model(config: Config) -> Path:
     return cached_folder("models", ingredients, build) / "model"
 
 
-def ram_words(image: bytes = b"") -> list[int]:
+def ram_words(image: bytes = b"", layout: Layout = _LARGEST) -> list[int]:
     """The loader, and an image behind it."""
-    contents = build_loader().ljust(IMAGE_BASE, b"\0") + image
+    contents = build_loader(layout).ljust(IMAGE_BASE, b"\0") + image
     return [word for (word,) in struct.iter_unpack("<I", contents)]
 
 
 def memory_folder(config: Config) -> Path:
     """The model's working directory, so that new firmware or programs need no new model."""
-    files = {RAM_FILE: hex_lines(ram_words(), 32)}
+    files = {RAM_FILE: hex_lines(ram_words(layout=config.layout), 32)}
     for core in config.cores:
         files |= rom_files(core)
     return folder_of("memories", files)

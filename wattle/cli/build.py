@@ -3,10 +3,10 @@ import json
 from pathlib import Path
 from typing import Any, get_args
 
-from wattle.build import bitstream, core_alone
+from wattle.build import bitstream, core_alone, programmer
 from wattle.cli.options import add_config_option
 from wattle.errors import UsageError
-from wattle.files import write_atomically
+from wattle.files import check_output_path, write_atomically
 from wattle.hardware.boards import BOARDS, DEFAULT_BOARD, find_board
 from wattle.hardware.configs import parse_config
 from wattle.hardware.cores import load_core
@@ -18,6 +18,7 @@ _LABELS = {
     "flip_flops": "Flip-flops",
     "multipliers": "Multipliers",
     "block_rams": "Block RAMs",
+    "ram_bytes": "RAM, bytes",
     "clock_mhz": "Clock, MHz",
     "fmax_mhz": "Fmax, MHz",
 }
@@ -37,7 +38,7 @@ def megahertz(text: str) -> int:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--board", metavar="NAME", help=f"{', '.join(BOARDS)} (default: {DEFAULT_BOARD})")
-    add_config_option(parser)
+    add_config_option(parser, "the board's")
     add("--clock", type=megahertz, default=CLOCK_HZ, metavar="MHZ", help="default: 50")
     add(
         "--image",
@@ -45,6 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SCHEME",
         help="the scheme whose firmware image the bitstream holds (default: %(default)s)",
     )
+    add("--load", action="store_true", help="then load it with openFPGALoader")
+    add("--flash", action="store_true", help="then write it to the board's flash")
     add("--core", metavar="NAME", help="build one core alone, without pins or a bitstream")
     add("--stage", choices=get_args(core_alone.Stage), default="route", help="where --core stops")
     add("--seed", type=int, metavar="N", help="nextpnr's seed")
@@ -59,19 +62,26 @@ def print_record(record: dict[str, Any]) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.core and args.board:
-        raise UsageError("usage", "give either --core or --board")
+    if args.core and (args.board or args.load or args.flash):
+        raise UsageError("usage", "--core builds no bitstream, so it takes no board")
+    if args.record:
+        check_output_path(args.record)
     if args.core:
         core = load_core(args.core)
-        folder = args.out or Path("build/cores") / core.name
+        folder = args.out or Path("build/cores") / core.label.replace(":", "-")
         record = core_alone.build_core(core, args.stage, folder, args.seed or 1)
         core_alone.check_budget(core, record)
     else:
-        board, config = find_board(args.board or DEFAULT_BOARD), parse_config(args.config)
+        board = find_board(args.board or DEFAULT_BOARD)
+        config = parse_config(args.config or board.default_config)
         folder = args.out or Path("build") / f"{board.name}-{config.name}"
         seed = bitstream.DEFAULT_SEED if args.seed is None else args.seed
         build = bitstream.Build(board, config, folder, args.clock, seed=seed, scheme=args.image)
+        if args.load or args.flash:
+            programmer.check_programmer(build, args.flash)
         record = bitstream.build_bitstream(build)
+        if args.load or args.flash:
+            programmer.program(build, args.flash)
     if args.json:
         print(json.dumps(record))
     else:

@@ -39,12 +39,14 @@ def add_radio_option(parser: argparse.ArgumentParser, required: bool) -> None:
     )
 
 
-def add_config_option(parser: argparse.ArgumentParser) -> None:
+def add_config_option(parser: argparse.ArgumentParser, left_open: str = "") -> None:
+    """Its default is `full`, or None if `left_open` says what decides."""
     parser.add_argument(
         "--config",
-        default="full",
+        default=None if left_open else "full",
         metavar="NAME",
-        help=f"{', '.join(NAMED)}, or cores separated by commas (default: full)",
+        help=f"{', '.join(NAMED)}, or cores separated by commas, such as aes,field:narrow "
+        f"(default: {left_open or 'full'})",
     )
 
 

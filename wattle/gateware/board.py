@@ -29,7 +29,8 @@ class Clocking(LiteXModule):
         self.rst = Signal()  # LiteX's software reset
         self.cd_sys = ClockDomain("sys")
         self.pll = ECP5PLL()
-        self.comb += self.pll.reset.eq(platform.request("reset_button") | self.rst)
+        pressed = platform.request("reset_button") == board.reset_level
+        self.comb += self.pll.reset.eq(pressed | self.rst)
         self.pll.register_clkin(platform.request("oscillator"), board.oscillator_hz)
         self.pll.create_clkout(self.cd_sys, clock_hz, margin=0.002)
 

@@ -49,6 +49,8 @@ class CoreWrapper(LiteXModule):
         reset.attr.add("keep")
         self.sync += reset.eq(ResetSignal())
         self.ports |= {"i_rst_i": reset, "o_irq_o": self.irq}
+        for name, value in core.parameters.items():
+            self.ports[f"p_{name}"] = Instance.PreformattedParam(value)
         if core.events:
             self.events = Signal(len(core.events))
             self.ports["o_events_o"] = self.events
@@ -74,14 +76,14 @@ class CoreWrapper(LiteXModule):
 class Ram(LiteXModule):
     """All of the SoC's memory, the write-protected loader included."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: int = RAM_BYTES) -> None:
         self.bus = _word_bus()
         self.read = Signal()
         self.write = Signal()
         self.specials += Instance(
             "wt_ram",
             name="main_ram",  # the simulator finds the array by this name
-            p_WORDS=Instance.PreformattedParam(RAM_BYTES // 4),
+            p_WORDS=Instance.PreformattedParam(size // 4),
             p_ROM_WORDS=Instance.PreformattedParam(LOADER_BYTES // 4),
             i_rst_i=ResetSignal(),
             i_wb_cti_i=self.bus.cti,

@@ -63,9 +63,9 @@ class WattleSoC(SoCCore):
         self.cpu.use_external_variant(str(cpu_source))
         self.rtl_sources = [cpu_source, RTL / "common" / "wt_ram.sv"]
 
-        self.ram = Ram()
+        self.ram = Ram(config.layout.ram_bytes)
         # LiteX decodes powers of two, and insists that the reset address lies in a region.
-        self.bus.add_slave("ram", self.ram.bus, SoCRegion(origin=0, size=memory_map.RAM_BYTES))
+        self.bus.add_slave("ram", self.ram.bus, SoCRegion(origin=0, size=config.layout.ram_bytes))
         self.uart_phy = uart_phy
         self.uart = UART(uart_phy, rx_fifo_rx_we=True)
         self.irq.add("uart", 0)

@@ -21,6 +21,7 @@ class System(LiteXModule):
         self.clock_hz = CSRStatus(32, reset=clock_hz, name="clock_hz")
         self.has_noise = CSRStatus(1, reset=noise is not None, name="has_noise")
         self.noise = CSRStatus(32, name="noise")
+        self.narrow = CSRStatus(32, reset=config.narrow_mask, name="narrow")
         self.irq = Signal()
 
         remaining = Signal(32)

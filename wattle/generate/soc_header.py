@@ -4,7 +4,14 @@ from wattle.hardware import memory_map
 from wattle.hardware.cores import ACCELERATORS
 from wattle.hardware.events import FLIP_EVENTS, SLOTS, SYSTEM_EVENTS, event_slots
 
-_SIZES = ("IMAGE_BASE", "IMAGE_END", "REQUEST_BASE", "REQUEST_BYTES", "CORE_WINDOW_BYTES")
+_RAM = f"""#ifndef WT_RAM_BYTES /* a board with less RAM defines both */
+#define WT_RAM_BYTES 0x{memory_map.RAM_BYTES:05x}
+#define WT_REQUEST_BYTES 0x{memory_map.REQUEST_BYTES:05x}
+#endif
+#define WT_REQUEST_BASE (WT_RAM_BYTES - WT_REQUEST_BYTES)
+#define WT_IMAGE_END (WT_REQUEST_BASE - {memory_map.LOADER_STACK_BYTES})
+"""
+_SIZES = ("IMAGE_BASE", "CORE_WINDOW_BYTES")
 
 
 def text() -> str:
@@ -19,5 +26,5 @@ def text() -> str:
     body = "".join(f"#define WT_{line}\n" for line in lines)
     return (
         "/* Generated from wattle/hardware by `make generate`. */\n"
-        f"#ifndef WT_SOC_H\n#define WT_SOC_H\n\n{body}\n#endif\n"
+        f"#ifndef WT_SOC_H\n#define WT_SOC_H\n\n{_RAM}{body}\n#endif\n"
     )

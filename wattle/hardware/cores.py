@@ -3,15 +3,26 @@
 import importlib
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from wattle.errors import unknown_name
 from wattle.paths import RTL
 
-# A core's place here fixes its address, interrupt line and meter slots: append only.
-ACCELERATORS = ("field", "aes", "bch", "ntt", "keccak", "sha256", "trng")
+
+def _accelerators() -> tuple[str, ...]:
+    """By `place`, which fixes a core's address, interrupt line and meter slots."""
+    tables = {path.parent.name: tomllib.loads(path.read_text()) for path in RTL.glob("*/core.toml")}
+    places = sorted((table["place"], name) for name, table in tables.items() if name != "meter")
+    if [place for place, _ in places] != list(range(len(places))):
+        raise ValueError(
+            f"each core.toml needs a `place` of its own, from 0 without gaps: {places}"
+        )
+    return tuple(name for _, name in places)
+
+
+ACCELERATORS = _accelerators()
 COMMON_ERRORS = {"none": 0, "busy": 1, "command": 2, "bus": 3}
 
 
@@ -78,10 +89,21 @@ class Core:
     budget: Mapping[str, int]
     roms: Sequence[Rom]
     registers: Mapping[str, Register]
+    narrow_budget: Mapping[str, int] | None = None  # if its RTL has the parameter NARROW
+    narrow: bool = False
 
     @property
     def module(self) -> str:
         return f"wt_{self.name}"
+
+    @property
+    def label(self) -> str:
+        """As --config and --core spell it."""
+        return f"{self.name}:narrow" if self.narrow else self.name
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"NARROW": 1} if self.narrow else {}
 
 
 COMMON_REGISTERS = (
@@ -100,13 +122,23 @@ COMMON_REGISTERS = (
 
 def core_names() -> list[str]:
     """The accelerators and the meter."""
-    return [name for name in (*ACCELERATORS, "meter") if (RTL / name / "core.toml").exists()]
+    return [*ACCELERATORS, "meter"]
+
+
+def core_labels() -> list[str]:
+    """Each core in each of its widths."""
+    narrow = [f"{name}:narrow" for name in core_names() if load_core(name).narrow_budget]
+    return [*core_names(), *narrow]
 
 
 @cache
 def load_core(name: str) -> Core:
+    """A core by its name, or as NAME:narrow."""
     if name not in core_names():
-        raise unknown_name("core", name, core_names())
+        if name not in core_labels():
+            raise unknown_name("core", name, core_labels())
+        wide = load_core(name.partition(":")[0])
+        return replace(wide, narrow=True, budget=wide.narrow_budget or {})
     table = tomllib.loads((RTL / name / "core.toml").read_text())
     registers = {register.name: register for register in COMMON_REGISTERS}
     for entry in table.get("register", []):
@@ -124,6 +156,7 @@ def load_core(name: str) -> Core:
         budget=table["budget"],
         roms=[Rom(**rom) for rom in table.get("rom", [])],
         registers=registers,
+        narrow_budget=table.get("narrow_budget"),
     )
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from wattle.hardware.cores import ACCELERATORS, core_names, load_core
+from wattle.hardware.cores import ACCELERATORS, load_core
 
 # Bits that changed on a 32-bit bus. They depend on the data, so the meter can lock them out.
 FLIP_EVENTS = {
@@ -35,7 +35,6 @@ def event_slots() -> dict[str, int]:
     slots = {name: slot for slot, name in enumerate([*FLIP_EVENTS, *SYSTEM_EVENTS])}
     first = len(slots)
     for index, core in enumerate(ACCELERATORS):
-        if core in core_names():
-            for bit, event in enumerate(load_core(core).events):
-                slots[f"{core}_{event}"] = first + SLOTS_PER_CORE * index + bit
+        for bit, event in enumerate(load_core(core).events):
+            slots[f"{core}_{event}"] = first + SLOTS_PER_CORE * index + bit
     return slots

@@ -1,23 +1,55 @@
-"""Addresses and interrupt lines. They are the same in every configuration and on every board."""
+"""Addresses and interrupt lines. Only the size of the RAM differs between boards."""
+
+from dataclasses import dataclass
 
 from wattle.hardware.cores import ACCELERATORS
 
 CLOCK_HZ = 50_000_000
 
 RAM_BYTES = 224 * 1024
+MIN_RAM_BYTES = 32 * 1024
+RAM_STEP_BYTES = 8 * 1024  # a block RAM for each byte lane
 LOADER_BYTES = 4 * 1024  # write-protected, at address 0
 IMAGE_BASE = LOADER_BYTES
-REQUEST_BYTES = 64 * 1024
-REQUEST_BASE = RAM_BYTES - REQUEST_BYTES
 LOADER_STACK_BYTES = 512
-IMAGE_END = REQUEST_BASE - LOADER_STACK_BYTES
+
+
+@dataclass(frozen=True)
+class Layout:
+    """From the bottom: the loader, an image and its stack, the loader's stack, the request."""
+
+    ram_bytes: int
+
+    @property
+    def request_bytes(self) -> int:
+        return 64 * 1024 if self.ram_bytes == RAM_BYTES else self.ram_bytes // 4
+
+    @property
+    def request_base(self) -> int:
+        return self.ram_bytes - self.request_bytes
+
+    @property
+    def image_end(self) -> int:
+        return self.request_base - LOADER_STACK_BYTES
+
+
+REQUEST_BYTES = Layout(RAM_BYTES).request_bytes
+REQUEST_BASE = Layout(RAM_BYTES).request_base
+IMAGE_END = Layout(RAM_BYTES).image_end
 
 CORE_WINDOW_BYTES = 0x1_0000
 CSR_BASE = 0xF000_0000
 CSR_PAGE_BYTES = 0x800
 CSR_PAGES = {"system": 0, "uart": 1}
 CSR_OFFSETS = {
-    "system": {"alarm": 0x00, "cores": 0x04, "clock_hz": 0x08, "has_noise": 0x0C, "noise": 0x10},
+    "system": {
+        "alarm": 0x00,
+        "cores": 0x04,
+        "clock_hz": 0x08,
+        "has_noise": 0x0C,
+        "noise": 0x10,
+        "narrow": 0x14,
+    },
     "uart": {"rxtx": 0x00, "txfull": 0x04, "rxempty": 0x08},
 }
 

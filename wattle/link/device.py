@@ -40,12 +40,16 @@ class Device(ABC):
     def run(self, scheme: str, op: str, /, **inputs: object) -> Result:
         """Runs one operation. Byte strings are `bytes`; a refusal raises WattleError."""
         found = find_scheme(scheme)
-        return self.run_in(family_of(found), found, op, inputs)
+        return self.run_in(self.family_for(found, op), found, op, inputs)
 
     def run_key_setup(self, scheme: str, op: str, /, **inputs: object) -> Result:
         """Times only the key set-up of an operation that declares one."""
         found = find_scheme(scheme)
-        return self.run_in(family_of(found), found, op, inputs, key_setup=True)
+        return self.run_in(self.family_for(found, op), found, op, inputs, key_setup=True)
+
+    def family_for(self, scheme: Scheme, op: str) -> Family:
+        """The schemes of the image that runs this operation."""
+        return family_of(scheme)
 
     def run_program(
         self, program: Extras, data: bytes = b"", stack_bytes: int = 32768

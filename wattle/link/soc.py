@@ -4,7 +4,7 @@ import struct
 from abc import abstractmethod
 
 from wattle.build.firmware import Extras, Image, ImageBuilder
-from wattle.catalogue.model import Family, Operation
+from wattle.catalogue.model import Family, Operation, Scheme
 from wattle.energy.profile import DEFAULT_PROFILE, load_profile
 from wattle.hardware.configs import parse_config
 from wattle.hardware.memory_map import CLOCK_HZ, IMAGE_BASE
@@ -46,6 +46,9 @@ class LinkedSoc(Device):
     @abstractmethod
     def seconds(self) -> float:
         """The SoC's time, from any fixed moment."""
+
+    def family_for(self, scheme: Scheme, op: str) -> Family:
+        return self.builder.fitting_family(scheme, op)
 
     def _greet(self, channel: Channel) -> None:
         weights = self.profile.meter_weights(locked=False)

@@ -26,10 +26,12 @@ void wt_uart_put(uint8_t byte) {
 }
 
 static void hello(const wt_frame *frame) {
-    uint32_t reply[3 + WT_IMAGE_ID_WORDS] = {
+    uint32_t reply[5 + WT_IMAGE_ID_WORDS] = {
         WT_LINK_VERSION,
         wt_core_read(WT_CSR_SYSTEM_CORES, 0),
         wt_core_read(WT_CSR_SYSTEM_CLOCK_HZ, 0),
+        [3 + WT_IMAGE_ID_WORDS] = WT_RAM_BYTES,
+        wt_core_read(WT_CSR_SYSTEM_NARROW, 0),
     };
     if (IMAGE->magic == WT_IMAGE_MAGIC) {
         memcpy(reply + 3, IMAGE->id, sizeof IMAGE->id);
