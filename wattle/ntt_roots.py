@@ -36,9 +36,8 @@ def _table() -> list[int]:
         for pair in range(128)
         for exponent in (2 * ML_KEM.reverse(pair) + 1, 0)
     ]
-    return (
-        NEWHOPE.roots() + ML_DSA.roots() + SABER.roots() + ML_KEM.roots() + [0] * 128 + pair_roots
-    )
+    paired = [even | odd << 12 for even, odd in zip(pair_roots[::2], pair_roots[1::2], strict=True)]
+    return NEWHOPE.roots() + ML_DSA.roots() + SABER.roots() + ML_KEM.roots() + paired + pair_roots
 
 
 def even_words() -> list[int]:

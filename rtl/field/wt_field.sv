@@ -6,7 +6,9 @@
 // the last one, then runs the routine at address 0, which flushes the pipeline with zeros.
 `default_nettype none
 
-module wt_field (
+module wt_field #(
+  parameter bit NARROW = 1'b0  // 16 multipliers in place of 64
+) (
   input  wire         clk_i,
   input  wire         rst_i,
   output logic        irq_o,
@@ -116,12 +118,13 @@ module wt_field (
   logic scalar_bit_q;
   logic [INDEX-1:0] bit_number;
   logic running;
+  logic tick;
 
   always_ff @(posedge clk_i) begin
     if (wiping_q || (write && at_scalar)) begin
       scalar[wiping_q ? wipe_address_q : addr[ADDRESS-1:0]] <= wiping_q ? '0 : wdata;
     end
-    if (running) begin
+    if (running && tick) begin
       scalar_read_q <= scalar[bit_number[INDEX-1:5]];
       scalar_word_q <= scalar_read_q;
       scalar_bit_q <= scalar_word_q[bit_number[4:0]];
@@ -161,6 +164,7 @@ module wt_field (
 
   wt_field_sequencer sequencer (
     .clk_i,
+    .tick_i        (tick),
     .stop_i        (wiping_q),
     .start_i       (start || flush_q),
     .entry_i       (flush_q ? '0 : wdata[PC-1:0]),
@@ -178,9 +182,13 @@ module wt_field (
     .refused_o     (refused)
   );
 
-  wt_field_datapath datapath (
+  wt_field_datapath #(
+    .NARROW(NARROW)
+  ) datapath (
     .clk_i,
     .rst_i,
+    .wiping_i     (wipe || wiping_q),
+    .tick_o       (tick),
     .step_i       (step),
     .input_i      (input_q),
     .output_o     (output_word),

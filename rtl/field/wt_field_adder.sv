@@ -7,10 +7,12 @@
 
 module wt_field_adder (
   input  wire                                 clk_i,
+  input  wire                                 tick_i,
   input  wire wt_field_pkg::adder_op_t        op_i,
   input  wire  [wt_field_pkg::WORD-1:0]       a_i,
   input  wire  [wt_field_pkg::WORD-1:0]       b_i,
   input  wire  [wt_field_pkg::LIMB-1:0]       constant_i,
+  input  wire  [wt_field_pkg::ENTRY-1:0]      entry_i,
   input  wire  [wt_field_pkg::PLAIN_WORD-1:0] input_i,
   input  wire  [wt_field_pkg::RAW_WORD-1:0]   low_i,
   input  wire  [wt_field_pkg::RAW_WORD-1:0]   top_i,
@@ -36,7 +38,7 @@ module wt_field_adder (
   logic [CARRY-1:0] wrap_q;  // multiples of 2^255 that a fold took out of limb 14
   logic [CARRY:0] carry_q;
 
-  wire enable = op_i.x != wt_field_pkg::X_NONE;
+  wire enable = tick_i && op_i.x != wt_field_pkg::X_NONE;
   wire fold = op_i.x == wt_field_pkg::X_FOLD;
 
   function automatic logic [WIDE-1:0] widen(input logic [RAW-1:0] limb);
@@ -65,7 +67,7 @@ module wt_field_adder (
   wire [WIDE-1:0] last = last_folded(low_i[(FOLD_AT-1)*RAW+:RAW], top_i[(FOLD_AT-2)*RAW+:RAW]);
 
   always_ff @(posedge clk_i) begin
-    write_o <= enable;
+    if (tick_i) write_o <= enable;
     if (enable) begin
       subtract_q <= op_i.y == wt_field_pkg::Y_MINUS_B;
       round_q <= !op_i.floor;
@@ -122,6 +124,10 @@ module wt_field_adder (
         if (k == 0 && op_i.y == wt_field_pkg::Y_CONSTANT) begin
           y_q <= {{(WIDE - LIMB) {constant_i[LIMB-1]}}, constant_i};
         end
+        if (op_i.y == wt_field_pkg::Y_ENTRY) begin
+          if (k == LIMBS - 2) y_q <= WIDE'(entry_i[0+:RADIX]);
+          if (k == LIMBS - 1) y_q <= {{(WIDE - LIMB) {entry_i[RADIX+LIMB-1]}}, entry_i[RADIX+:LIMB]};
+        end
       end
     end
 
@@ -150,7 +156,7 @@ module wt_field_adder (
   wire [CARRY-1:0] top_carry = g_limb[LIMBS-1].carry;
 
   always_ff @(posedge clk_i) begin
-    if (write_o && carry_out_q) begin
+    if (tick_i && write_o && carry_out_q) begin
       carry_q <= {top_carry[CARRY-1], top_carry} + (CARRY + 1)'(g_limb[LIMBS-1].rounds_up);
     end
   end

@@ -4,11 +4,18 @@
 // low_o and top_o hold the two words of the product, until the next product's first pass lands
 // (one cycle, at full rate). One cycle after that high_o holds the high word, for four cycles or
 // more. Limbs of the outputs are raw: the adder takes their carries out.
+//
+// NARROW has 16 multipliers, so a pass takes four clocks. The engine's cycles end only where tick_o
+// is high, which lets the same programs run. While hurry_i is high it is too, and products are void.
 `default_nettype none
 
-module wt_field_multiplier (
+module wt_field_multiplier #(
+  parameter bit NARROW = 1'b0
+) (
   input  wire                               clk_i,
   input  wire                               rst_i,
+  input  wire                               hurry_i,
+  output logic                              tick_o,
   input  wire  [1:0]                        mode_i,
   input  wire  [wt_field_pkg::WORD-1:0]     a_i,
   input  wire  [wt_field_pkg::WORD-1:0]     b_i,
@@ -51,23 +58,29 @@ module wt_field_multiplier (
 
   wire start = mode_i != wt_field_pkg::MUL_NONE;
 
+  wire multiplies_next = start || age_q[2:0] != '0;
+
   always_ff @(posedge clk_i) begin
-    age_q <= {age_q[5:0], start};
-    multiply_q <= start || age_q[2:0] != '0;
-    gather_q <= multiply_q;
-    accumulate_q <= gather_q;
-    restart_q <= age_q[1] && mode_q != wt_field_pkg::MUL_CHAIN;
-    if (start) mode_q <= mode_i;
-    if (age_q[1]) p256_q <= mode_q == wt_field_pkg::MUL_P256;
+    if (tick_o) begin
+      age_q <= {age_q[5:0], start};
+      multiply_q <= multiplies_next;
+      gather_q <= multiply_q;
+      accumulate_q <= gather_q;
+      restart_q <= age_q[1] && mode_q != wt_field_pkg::MUL_CHAIN;
+      if (start) mode_q <= mode_i;
+      if (age_q[1]) p256_q <= mode_q == wt_field_pkg::MUL_P256;
+    end
     if (rst_i) age_q <= '0;
   end
 
+  localparam int TAKEN = (NARROW ? 1 : ROWS) * LIMB;  // bits of b in a clock
+
   always_ff @(posedge clk_i) begin
-    if (start) begin
+    if (start && tick_o) begin
       a_q <= a_i;
       b_q <= b_i;
     end else if (multiply_q) begin
-      b_q[WORD-ROWS*LIMB-1:0] <= b_q[WORD-1:ROWS*LIMB];
+      b_q[WORD-TAKEN-1:0] <= b_q[WORD-1:TAKEN];
     end
   end
 
@@ -78,13 +91,14 @@ module wt_field_multiplier (
     plus = COLUMN'(($signed({a, 1'b0}) + $signed({b, 1'b0})) >> 1);
   endfunction
 
+  function automatic logic signed [PRODUCT-1:0] product(input logic [LIMB-1:0] a,
+                                                        input logic [LIMB-1:0] b);
+    product = PRODUCT'($signed(a)) * PRODUCT'($signed(b));
+  endfunction
+
   function automatic logic [PAIR-1:0] pair_sum(input logic [2*LIMB-1:0] a,
                                                input logic [2*LIMB-1:0] b);
-    logic signed [PRODUCT-1:0] first;
-    logic signed [PRODUCT-1:0] second;
-    first = PRODUCT'($signed(a[LIMB+:LIMB])) * PRODUCT'($signed(b[0+:LIMB]));
-    second = PRODUCT'($signed(a[0+:LIMB])) * PRODUCT'($signed(b[LIMB+:LIMB]));
-    pair_sum = PAIR'(first) + PAIR'(second);
+    pair_sum = PAIR'(product(a[LIMB+:LIMB], b[0+:LIMB])) + PAIR'(product(a[0+:LIMB], b[LIMB+:LIMB]));
   endfunction
 
   // Products are added in pairs before their first register: the multipliers lie far apart, and
@@ -92,13 +106,47 @@ module wt_field_multiplier (
   logic [(LIMBS+1)*PAIR-1:0] lower_q;
   logic [(LIMBS+1)*PAIR-1:0] upper_q;
 
-  always_ff @(posedge clk_i) begin : multiply
-    logic [WORD+2*LIMB-1:0] padded;
-    if (multiply_q) begin
-      padded = {LIMB'(0), a_q, LIMB'(0)};
-      for (int n = 0; n <= LIMBS; n++) begin
-        lower_q[n*PAIR+:PAIR] <= pair_sum(padded[n*LIMB+:2*LIMB], b_q[0+:2*LIMB]);
-        upper_q[n*PAIR+:PAIR] <= pair_sum(padded[n*LIMB+:2*LIMB], b_q[2*LIMB+:2*LIMB]);
+  if (NARROW) begin : g_narrow
+    logic [1:0] row_q;
+    logic [LIMBS*PRODUCT-1:0] earlier_q;  // the row before
+    logic [(LIMBS+1)*PAIR-1:0] waiting_q;  // the lower half, until the pass before has been gathered
+
+    always_ff @(posedge clk_i) begin
+      row_q <= tick_o ? '0 : row_q + 1'b1;
+      tick_o <= rst_i || hurry_i || (tick_o ? !multiplies_next : row_q == 2'd2);
+    end
+
+    always_ff @(posedge clk_i) begin : multiply
+      logic [(LIMBS+1)*PRODUCT-1:0] row;
+      logic [(LIMBS+1)*PRODUCT-1:0] earlier;
+      logic [(LIMBS+1)*PAIR-1:0] pairs;
+      if (multiply_q) begin
+        row[0+:PRODUCT] = '0;
+        for (int n = 0; n < LIMBS; n++) begin
+          row[(n+1)*PRODUCT+:PRODUCT] = product(a_q[n*LIMB+:LIMB], b_q[0+:LIMB]);
+        end
+        earlier = {PRODUCT'(0), earlier_q};
+        for (int n = 0; n <= LIMBS; n++) begin
+          pairs[n*PAIR+:PAIR] = PAIR'($signed(earlier[n*PRODUCT+:PRODUCT]))
+                              + PAIR'($signed(row[n*PRODUCT+:PRODUCT]));
+        end
+        earlier_q <= row[PRODUCT+:LIMBS*PRODUCT];
+        if (row_q == 2'd1) waiting_q <= pairs;
+        if (tick_o) {lower_q, upper_q} <= {waiting_q, pairs};
+      end
+    end
+  end else begin : g_wide
+    assign tick_o = 1'b1;
+    wire unused_hurry = hurry_i;
+
+    always_ff @(posedge clk_i) begin : multiply
+      logic [WORD+2*LIMB-1:0] padded;
+      if (multiply_q) begin
+        padded = {LIMB'(0), a_q, LIMB'(0)};
+        for (int n = 0; n <= LIMBS; n++) begin
+          lower_q[n*PAIR+:PAIR] <= pair_sum(padded[n*LIMB+:2*LIMB], b_q[0+:2*LIMB]);
+          upper_q[n*PAIR+:PAIR] <= pair_sum(padded[n*LIMB+:2*LIMB], b_q[2*LIMB+:2*LIMB]);
+        end
       end
     end
   end
@@ -111,7 +159,7 @@ module wt_field_multiplier (
     logic [(COLUMNS+1)*PAIR-1:0] upper;
     logic [COLUMN-1:0] column;
     logic [COLUMN-RADIX-1:0] high;
-    if (gather_q) begin
+    if (gather_q && tick_o) begin
       lower = {(3 * PAIR)'(0), lower_q};
       upper = {PAIR'(0), upper_q, (2 * PAIR)'(0)};
       high = '0;
@@ -160,7 +208,7 @@ module wt_field_multiplier (
   always_ff @(posedge clk_i) begin : accumulate
     logic [RAW_WORD-1:0] base;
     logic [SUM-1:0] sum;
-    if (accumulate_q || age_q[6]) begin
+    if ((accumulate_q || age_q[6]) && tick_o) begin
       base = shifted(sum_q[SUM-1:DIGIT], quotient_q);
       sum = restart_q ? '0 : SUM'(base);
       for (int n = 0; n <= COLUMNS; n++) begin
@@ -177,7 +225,7 @@ module wt_field_multiplier (
 
   assign low_o = {sum_q[DIGIT-1:0], retired_q};
   assign top_o = sum_q[SUM-1:DIGIT];
-  assign active_o = multiply_q;
+  assign active_o = multiply_q && tick_o;
 endmodule
 
 `default_nettype wire

@@ -13,6 +13,7 @@ package wt_field_pkg;
   localparam int PLAIN_WORD = LIMBS * RADIX;  // a word without its spare bits
   localparam int RAW_LIMB = 22;  // a limb of a product, before its carry is taken out
   localparam int RAW_WORD = LIMBS * RAW_LIMB;
+  localparam int ENTRY = 2 * RADIX + 1;  // of a divstep matrix
   localparam int ADDRESS = 9;
   localparam int INDEX = 14;
   localparam int PC = 11;
@@ -24,12 +25,14 @@ package wt_field_pkg;
   // The adder computes x + y.
   localparam logic [2:0] X_NONE = 3'd0;  // the adder rests
   localparam logic [2:0] X_ZERO = 3'd1;
+  localparam logic [2:0] X_DIVSTEPS = 3'd2;  // zero, and starts divsteps; 3 begins a division
   localparam logic [2:0] X_A = 3'd4;
   localparam logic [2:0] X_HIGH = 3'd5;
   localparam logic [2:0] X_LOW = 3'd6;
   localparam logic [2:0] X_FOLD = 3'd7;  // the product modulo 2^255 - 19
 
   localparam logic [2:0] Y_CONSTANT = 3'd1;  // 0 is zero, 7 goes with X_FOLD
+  localparam logic [2:0] Y_ENTRY = 3'd2;  // the matrix's next entry, in the two top limbs
   localparam logic [2:0] Y_B = 3'd4;
   localparam logic [2:0] Y_MINUS_B = 3'd5;
   localparam logic [2:0] Y_INPUT = 3'd6;

@@ -8,6 +8,7 @@
 
 module wt_field_sequencer (
   input  wire                            clk_i,
+  input  wire                            tick_i,         // low only in a running routine
   input  wire                            stop_i,
   input  wire                            start_i,
   input  wire  [wt_field_pkg::PC-1:0]    entry_i,
@@ -66,9 +67,10 @@ module wt_field_sequencer (
     endcase
   end
 
-  wire advance = issue_q || filling_q != '0;
+  wire issue = issue_q && tick_i;
+  wire advance = issue || filling_q != '0;
   wire refuse = filling_q[1] && (misnamed_q || !fetched_q.entry);
-  wire finish = refuse || (issue_q && last_q);
+  wire finish = refuse || (issue && last_q);
   wire calls = control == wt_field_pkg::CONTROL_CALL
             || control == wt_field_pkg::CONTROL_CALL_ROUTINE;
   wire returns = control == wt_field_pkg::CONTROL_RETURN;
@@ -82,19 +84,19 @@ module wt_field_sequencer (
     done_o <= finish;
     refused_o <= refuse;
     if (advance) next_q <= address + 1'b1;
-    if (issue_q || filling_q[1]) begin
+    if (issue || filling_q[1]) begin
       current_q <= fetched_q;
       delay_q <= fetched_q.delay;
       issue_q <= fetched_q.delay == '0;
       last_q <= returns && !nested_q[0];
-    end else if (running_o && !filling_q[0]) begin
+    end else if (tick_i && running_o && !filling_q[0]) begin
       delay_q <= delay_q - 1'b1;
       issue_q <= delay_q == 4'd1;
     end
-    if (issue_q && calls) begin
+    if (issue && calls) begin
       returns_q <= {returns_q[(CALL_DEPTH-1)*PC-1:0], next_q};
       nested_q <= {nested_q[CALL_DEPTH-2:0], 1'b1};
-    end else if (issue_q && returns) begin
+    end else if (issue && returns) begin
       returns_q <= returns_q >> PC;
       nested_q <= nested_q >> 1;
     end
@@ -139,7 +141,7 @@ module wt_field_sequencer (
 
   always_ff @(posedge clk_i) begin : update_indexes
     logic [INDEX-1:0] value;
-    if (issue_q || index_write_i) begin
+    if (issue || index_write_i) begin
       value = (control == wt_field_pkg::CONTROL_SET ? '0 : index(indexes_q, current_q.target))
             + index(indexes_q, current_q.source)
             + (control == wt_field_pkg::CONTROL_LOOP ? '1 : INDEX'($signed(current_q.immediate)));
@@ -168,10 +170,11 @@ module wt_field_sequencer (
   wire multiplies = current_q.multiply != wt_field_pkg::MUL_NONE;
 
   always_ff @(posedge clk_i) begin
-    if (issue_q) begin
+    if (issue) begin
       step_o.adder <= current_q.adder;
       step_o.multiply <= current_q.multiply;
-      step_o.read_a <= multiplies || current_q.adder.x == wt_field_pkg::X_A;
+      step_o.read_a <= multiplies || current_q.adder.x == wt_field_pkg::X_A
+                    || current_q.adder.x[2:1] == wt_field_pkg::X_DIVSTEPS[2:1];
       step_o.read_b <= multiplies || current_q.adder.y == wt_field_pkg::Y_B
                     || current_q.adder.y == wt_field_pkg::Y_MINUS_B;
       step_o.result <= resolve(indexes_q, current_q.result.index, current_q.result.offset);
@@ -179,7 +182,7 @@ module wt_field_sequencer (
       step_o.b <= resolve(indexes_q, current_q.b.index, current_q.b.offset);
       step_o.constant <= {current_q.a.offset[6:0], current_q.b};
     end
-    if (!issue_q || stop_i) begin
+    if ((tick_i && !issue_q) || stop_i) begin
       step_o.adder.x <= wt_field_pkg::X_NONE;
       step_o.multiply <= wt_field_pkg::MUL_NONE;
       step_o.read_a <= 1'b0;
@@ -187,7 +190,7 @@ module wt_field_sequencer (
     end
   end
 
-  assign issue_o = issue_q;
+  assign issue_o = issue;
 
   wire unused_current = ^{current_q.entry, current_q.delay};
 endmodule

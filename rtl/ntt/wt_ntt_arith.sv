@@ -1,6 +1,7 @@
 // The arithmetic unit: two butterflies that transform a polynomial in place or multiply and add
 // slots, two coefficients a cycle. It never stalls, so a second walk, started later by the depth
 // of the pipeline, says where results go. done_o pulses as the last one is written.
+// In a paired ring each has a small twin for the upper half of its cell.
 `default_nettype none
 
 module wt_ntt_arith (
@@ -26,15 +27,18 @@ module wt_ntt_arith (
   // runs one cycle ahead of its data.
   localparam int WRITE_DELAY = 15;
   localparam logic [2:0] PAIR_ROOTS_PAGE = 3'd7;
+  localparam logic [3:0] PAIRED_ROOTS_HALF_PAGE = 4'd13;
 
   // The command is constant from two cycles before start_i, so its decoding can be registered.
   logic inverse_q, subtract_q, times_slot_q, times_factor_q, plus_slot_q, plus_zero_q;
-  logic [1:0] pairs_q;
+  logic [1:0] pairs_q, halves_q;  // MULTIPLY.PAIRS, between cells or within one
 
   always_ff @(posedge clk_i) begin
     inverse_q <= transform_i && command_i.negative;
     subtract_q <= !transform_i && command_i.negative;
-    pairs_q <= transform_i ? wt_ntt_regs_pkg::MULTIPLY_PAIRS_STRAIGHT : command_i.pairs;
+    {pairs_q, halves_q} <= {2{wt_ntt_regs_pkg::MULTIPLY_PAIRS_STRAIGHT}};
+    if (!transform_i && !ring_i.paired) pairs_q <= command_i.pairs;
+    if (!transform_i && ring_i.paired) halves_q <= command_i.pairs;
     times_slot_q <= !transform_i && command_i.times == wt_ntt_regs_pkg::MULTIPLY_TIMES_SLOT;
     times_factor_q <= !transform_i && command_i.times == wt_ntt_regs_pkg::MULTIPLY_TIMES_FACTOR;
     plus_slot_q <= transform_i || command_i.plus == wt_ntt_regs_pkg::MULTIPLY_PLUS_SLOT;
@@ -52,8 +56,9 @@ module wt_ntt_arith (
       .start_i,
       .transform_i,
       .inverse_i(inverse_q),
-      .incomplete_i(ring_i.incomplete),
+      .incomplete_i(ring_i.incomplete && !ring_i.paired),
       .wide_i(ring_i.wide),
+      .paired_i(ring_i.paired),
       .valid_o(reading),
       .last_o(unused_read_last),
       .finest_o(read_finest),
@@ -92,7 +97,8 @@ module wt_ntt_arith (
     if (reading && group_end) root_q <= root_q + root_stride;
     if (start_i) root_q <= inverse_q ? last_root : 10'd1;
     root_row_q[0] <= transform_i ? {ring_i.table_page, 7'd0} | 10'(root_q[9:1]) :
-                                   {PAIR_ROOTS_PAGE, read_lower[6:0]};
+                     ring_i.paired ? {PAIRED_ROOTS_HALF_PAGE, read_lower[5:0]} :
+                                     {PAIR_ROOTS_PAGE, read_lower[6:0]};
     root_row_q[1] <= root_row_q[0];
     fetched_roots_q[0] <= even_roots[root_row_q[1]];
     fetched_roots_q[1] <= odd_roots[root_row_q[1]];
@@ -132,18 +138,40 @@ module wt_ntt_arith (
       else w_q <= roots_q[w_is_odd_q];
     end
 
+    // A constant or a transform's root serves both halves of a cell.
+    wire paired = ring_i.paired;
+    wire low_is_odd = halves_q[1];
+    wire high_is_odd = !halves_q[0];
+    wire [11:0] y_low = low_is_odd ? y_q[23:12] : y_q[11:0];
+    logic [24:0] sum, difference;
+    logic [11:0] high_sum, high_difference;
+
     wt_ntt_butterfly u_butterfly (
         .clk_i,
         .q_i(ring_i.q),
         .q_high_i(ring_i.q_high),
         .short_digit_i(ring_i.incomplete),
         .inverse_i(inverse_q),
-        .x_i(x_q),
-        .y_i(y_q),
-        .w_i(w_q),
-        .sum_o(sums[lane]),
-        .difference_o(differences[lane])
+        .x_i({paired ? 13'd0 : x_q[24:12], x_q[11:0]}),
+        .y_i({paired ? 13'd0 : y_q[24:12], y_low}),
+        .w_i({paired ? 13'd0 : w_q[24:12], w_q[11:0]}),
+        .sum_o(sum),
+        .difference_o(difference)
     );
+
+    wt_ntt_butterfly_3329 u_twin (
+        .clk_i,
+        .enable_i(paired || clear_i),
+        .inverse_i(inverse_q),
+        .x_i(plus_slot_q ? x_q[23:12] : x_q[11:0]),
+        .y_i(high_is_odd ? y_q[23:12] : y_q[11:0]),
+        .w_i(transform_i || times_factor_q ? w_q[11:0] : w_q[23:12]),
+        .sum_o(high_sum),
+        .difference_o(high_difference)
+    );
+
+    assign sums[lane] = paired ? {1'b0, high_sum, sum[11:0]} : sum;
+    assign differences[lane] = paired ? {1'b0, high_difference, difference[11:0]} : difference;
   end
 
   // Writing.
@@ -160,8 +188,9 @@ module wt_ntt_arith (
       .start_i(started_q[WRITE_DELAY-1]),
       .transform_i,
       .inverse_i(inverse_q),
-      .incomplete_i(ring_i.incomplete),
+      .incomplete_i(ring_i.incomplete && !ring_i.paired),
       .wide_i(ring_i.wide),
+      .paired_i(ring_i.paired),
       .valid_o(writing),
       .last_o(write_last),
       .finest_o(write_finest),

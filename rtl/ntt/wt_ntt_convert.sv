@@ -5,6 +5,7 @@
 
 module wt_ntt_convert (
     input  wire logic        clk_i,
+    input  wire logic        enable_i,
     input  wire logic [24:0] q_i,
     input  wire logic [25:0] offset_i,
     input  wire logic [31:0] scale_i,
@@ -51,27 +52,29 @@ module wt_ntt_convert (
   wire beyond = wrapped_q >= 26'(bound_i);
 
   always_ff @(posedge clk_i) begin
-    hints_q <= rule_i == wt_ntt_regs_pkg::FORMAT_RULE_HINT;
-    zeroes_q <= hints_q || rule_i == wt_ntt_regs_pkg::FORMAT_RULE_ZERO;
-    indicates_q <= rule_i == wt_ntt_regs_pkg::FORMAT_RULE_INDICATE;
-    hint_q <= {hint_q[2:0], hint_i};
+    if (enable_i) begin
+      hints_q <= rule_i == wt_ntt_regs_pkg::FORMAT_RULE_HINT;
+      zeroes_q <= hints_q || rule_i == wt_ntt_regs_pkg::FORMAT_RULE_ZERO;
+      indicates_q <= rule_i == wt_ntt_regs_pkg::FORMAT_RULE_INDICATE;
+      hint_q <= {hint_q[2:0], hint_i};
 
-    moved_q <= {x_i[25], x_i} + {offset_i[25], offset_i};
+      moved_q <= {x_i[25], x_i} + {offset_i[25], offset_i};
 
-    low_q <= x_low * scale_low;
-    cross_x_q <= x_low * scale_high;
-    cross_scale_q <= x_high * scale_low;
-    high_q <= x_high * scale_high;
+      low_q <= x_low * scale_low;
+      cross_x_q <= x_low * scale_high;
+      cross_scale_q <= x_high * scale_low;
+      high_q <= x_high * scale_high;
 
-    product_q <= {{high_q, low_q[33:17]} + {{8{crosses[33]}}, crosses}, low_q[16:15]};
+      product_q <= {{high_q, low_q[33:17]} + {{8{crosses[33]}}, crosses}, low_q[16:15]};
 
-    rounded_q <= halves[26:1] + 26'(halves[0]);
+      rounded_q <= halves[26:1] + 26'(halves[0]);
 
-    wrapped_q <= {wrapped[25:7], hints_q ? hint_base + hint_step : wrapped[6:0]};
+      wrapped_q <= {wrapped[25:7], hints_q ? hint_base + hint_step : wrapped[6:0]};
 
-    y_o <= indicates_q || (zeroes_q && beyond) ? '0 : wrapped_q[24:0] & mask_i;
-    if (indicates_q) y_o[0] <= beyond;
-    beyond_o <= beyond;
+      y_o <= indicates_q || (zeroes_q && beyond) ? '0 : wrapped_q[24:0] & mask_i;
+      if (indicates_q) y_o[0] <= beyond;
+      beyond_o <= beyond;
+    end
   end
 
 endmodule

@@ -128,14 +128,15 @@ module wt_ntt_dispatch #(
   wire bad_format = settings_o.format.width == '0 || settings_o.format.width > 5'd25 ||
       settings_o.format.point == 2'd3 ||
       settings_o.format.rule > wt_ntt_regs_pkg::FORMAT_RULE_HINT ||
-      (binomial && settings_o.format.width > 5'd16);
+      (binomial && settings_o.format.width > 5'd16) ||
+      (ring_o.paired && (hints || settings_o.format.width > 5'd12));
   // There is one memory address and one stream into the mover.
   wire bad_route = !(from_slot || from_memory || from_hash) || (from_memory && to_memory) ||
       (to_compare && !from_slot) || (hints && (!from_slot || to_memory || to_compare)) ||
       (from_hash && !squeezing_q) || (to_hash && !absorbing_q);
 
   always_ff @(posedge clk_i) begin
-    if (execute_q[RING]) ring_o <= describe_ring(operand[1:0]);
+    if (execute_q[RING]) ring_o <= {operand[2:0] == 3'b100, describe_ring(operand[1:0])};
     if (execute_q[FACTOR]) factor_o <= operand[24:0];
     if (execute_q[ADDEND]) addend_o <= operand[24:0];
     if (execute_q[ADDRESS]) settings_o.address <= operand;
@@ -150,7 +151,7 @@ module wt_ntt_dispatch #(
       transform_o <= execute_q[TRANSFORM];
     end
     if (clear_i) begin
-      ring_o <= describe_ring(2'd0);
+      ring_o <= {1'b0, describe_ring(2'd0)};
       factor_o <= '0;
       addend_o <= '0;
       settings_o <= '0;

@@ -1,4 +1,4 @@
-// The mover: source, unpack, convert, pack, sink, at one coefficient or word a cycle.
+// The mover: source, unpack, convert, pack, sink, at one cell or word a cycle.
 //
 // The pipeline never stalls. A value enters only while the FIFO at its end has room for all that
 // are in flight, and a dropped one is asked for again, so no more of a stream is read than needed.
@@ -17,6 +17,7 @@ module wt_ntt_mover (
     output logic                        delivered_o,
     input  wire wt_ntt_pkg::coeff_t     q_i,
     input  wire logic                   wide_i,
+    input  wire logic                   paired_i,
     input  wire wt_ntt_pkg::move_t      command_i,
     input  wire wt_ntt_pkg::settings_t  settings_i,
 
@@ -43,6 +44,7 @@ module wt_ntt_mover (
     output logic             absorb_valid_o,
     input  wire logic        absorb_ready_i,
     output logic             squeeze_o,
+    output logic             squeeze_ahead_o,
     input  wire logic        squeeze_valid_i,
     output logic             squeeze_ready_o,
     input  wire logic [31:0] squeeze_word_i
@@ -56,6 +58,10 @@ module wt_ntt_mover (
   logic copies_q, hints_q, drops_q, flags_q, reads_stream_q;
   logic [5:0] in_width_q, out_width_q;
   logic [24:0] width_mask_q, out_mask_q;
+  logic [3:0] second_in_q, second_out_q;  // where the second value of a paired step lies
+
+  wire [5:0] step_width = 6'(settings_i.format.width) << paired_i;
+  wire [14:0] steps = paired_i && !copies_q ? settings_i.count >> 1 : settings_i.count;
 
   always_ff @(posedge clk_i) begin
     from_slot_q <= command_i.source == wt_ntt_regs_pkg::MOVE_SOURCE_SLOT;
@@ -71,8 +77,10 @@ module wt_ntt_mover (
 
     copies_q <= !from_slot_q && !to_slot_q;
     reads_stream_q <= !from_slot_q || hints_q;
-    in_width_q <= from_slot_q ? 6'd1 : to_slot_q ? 6'(settings_i.format.width) : 6'd32;
-    out_width_q <= to_slot_q ? 6'd32 : 6'(settings_i.format.width);
+    in_width_q <= from_slot_q ? 6'd1 : to_slot_q ? step_width : 6'd32;
+    out_width_q <= to_slot_q ? 6'd32 : step_width;
+    second_in_q <= paired_i && !from_slot_q ? settings_i.format.width[3:0] : '0;
+    second_out_q <= to_slot_q ? 4'd12 : settings_i.format.width[3:0];
     out_mask_q <= from_slot_q ? width_mask_q : '1;
   end
 
@@ -91,18 +99,19 @@ module wt_ntt_mover (
   logic [9:0] read_index_q;
   logic [DEPTH-1:0] valid_q;
   logic [UNPACK_DEPTH-1:0] odd_q;
-  logic copied_q, beyond, word_valid_q;
+  logic copied_q, beyond, second_beyond, whole, word_valid_q;
 
   wire stream_valid = from_hash_q ? squeeze_valid_i : memory_read_valid_i;
   wire [31:0] stream_word = from_hash_q ? squeeze_word_i : memory_read_word_i;
   wire takes_word = reads_stream_q && needs_word;
   wire can_step = wanted_q && !in_flight_q[4] && (!from_slot_q || slot_read_ready_i);
   wire step = can_step && (!takes_word || stream_valid);
-  wire dropped = valid_q[DEPTH-1] && drops_q && beyond;
+  wire dropped = valid_q[DEPTH-1] && (paired_i ? !whole : drops_q && beyond);
   wire [9:0] next_read = position(read_index_q, wide_i, command_i.reversed && !to_slot_q);
 
   assign slot_read_o = wanted_q && from_slot_q;
   assign squeeze_o = running_q && from_hash_q;
+  assign squeeze_ahead_o = drops_q && remaining_q[14:5] != '0;
   assign squeeze_ready_o = from_hash_q && can_step && takes_word;
   assign memory_read_ready_o = draining_q ||
       (compares_q ? word_valid_q : !from_hash_q && can_step && takes_word);
@@ -120,8 +129,8 @@ module wt_ntt_mover (
       wanted_q <= dropped || remaining_q != 15'd1;
     end
     if (start_i) begin
-      remaining_q <= settings_i.count;
-      wanted_q <= settings_i.count != '0;
+      remaining_q <= steps;
+      wanted_q <= steps != '0;
     end
     valid_q <= {valid_q[DEPTH-2:0], step && !copies_q};
     odd_q <= {odd_q[UNPACK_DEPTH-2:0], read_odd_q};
@@ -137,8 +146,9 @@ module wt_ntt_mover (
   // Pipeline.
 
   logic [31:0] copied_word, packed_word;
-  logic [25:0] unpacked;
-  logic [24:0] converted;
+  logic [25:0] unpacked, second_unpacked;
+  logic [24:0] converted, second_converted;
+  logic [23:0] pair;
   logic hint, packed_valid, held;
 
   wt_ntt_unpack u_unpack (
@@ -147,19 +157,24 @@ module wt_ntt_mover (
       .start_i,
       .width_i(in_width_q),
       .mask_i(width_mask_q),
+      .second_at_i(second_in_q),
       .field_i(settings_i.format.field),
       .needs_word_o(needs_word),
       .step_i(step),
       .word_i(stream_word),
       .word_o(copied_word),
       .value_o(unpacked),
+      .second_value_o(second_unpacked),
       .low_bit_o(hint)
   );
 
-  wire [24:0] coefficient = odd_q[UNPACK_DEPTH-1] ? slot_read_data_i[49:25] : slot_read_data_i[24:0];
+  wire [24:0] stored = odd_q[UNPACK_DEPTH-1] ? slot_read_data_i[49:25] : slot_read_data_i[24:0];
+  wire [25:0] first_stored = paired_i ? 26'(stored[11:0]) : 26'(stored);
+  wire [25:0] second_stored = paired_i ? 26'(stored[23:12]) : '0;
 
   wt_ntt_convert u_convert (
       .clk_i,
+      .enable_i(1'b1),
       .q_i,
       .offset_i(settings_i.offset),
       .scale_i(settings_i.scale),
@@ -168,10 +183,40 @@ module wt_ntt_mover (
       .rule_i(settings_i.format.rule),
       .bound_i(settings_i.bound),
       .mask_i(out_mask_q),
-      .x_i(from_slot_q ? 26'(coefficient) : unpacked),
+      .x_i(from_slot_q ? first_stored : unpacked),
       .hint_i(hint),
       .y_o(converted),
       .beyond_o(beyond)
+  );
+
+  wt_ntt_convert u_second_convert (
+      .clk_i,
+      .enable_i(paired_i || clear_i),
+      .q_i(25'd3329),
+      .offset_i(settings_i.offset),
+      .scale_i(settings_i.scale),
+      .point_i(settings_i.format.point),
+      .wrap_i(settings_i.format.wrap),
+      .rule_i(settings_i.format.rule),
+      .bound_i(settings_i.bound),
+      .mask_i(out_mask_q),
+      .x_i(from_slot_q ? second_stored : second_unpacked),
+      .hint_i(1'b0),
+      .y_o(second_converted),
+      .beyond_o(second_beyond)
+  );
+
+  wire unused_second = ^second_converted[24:12];
+
+  wt_ntt_join u_join (
+      .clk_i,
+      .clear_i(clear_i || done_o),
+      .valid_i(valid_q[DEPTH-1] && paired_i),
+      .keep_i(drops_q ? ~{second_beyond, beyond} : 2'b11),
+      .values_i({second_converted[11:0], converted[11:0]}),
+      .second_at_i(second_out_q),
+      .whole_o(whole),
+      .pair_o(pair)
   );
 
   wt_ntt_pack u_pack (
@@ -179,7 +224,7 @@ module wt_ntt_mover (
       .clear_i(clear_i || done_o),
       .width_i(out_width_q),
       .valid_i(valid_q[DEPTH-1] && !dropped),
-      .value_i(converted),
+      .value_i(paired_i ? 25'(pair) : converted),
       .word_valid_o(packed_valid),
       .held_o(held),
       .word_o(packed_word)
@@ -221,7 +266,7 @@ module wt_ntt_mover (
       slot_write_place_o <= wt_ntt_pkg::locate(command_i.to, next_write[9:1]);
       slot_write_odd_o <= next_write[0];
     end
-    if (start_i) write_index_q <= command_i.first;
+    if (start_i) write_index_q <= command_i.first >> paired_i;
     if (drained || clear_i) word_o <= '0;
 
     left_q <= 2'(pop) + 2'(held) + 2'(dropped);
@@ -250,7 +295,7 @@ module wt_ntt_mover (
     done_o <= (drained || draining_q) && memory_idle;
     starved_o <= awaits_memory && !memory_read_busy_i;
     delivered_o <= pop || held;
-    beyond_o <= valid_q[DEPTH-1] && flags_q && beyond;
+    beyond_o <= valid_q[DEPTH-1] && flags_q && (beyond || (paired_i && second_beyond));
     for (int i = 0; i < 8; i++) begin
       nibbles_differ_q[i] <= compares_q && word_valid_q && memory_read_valid_i &&
           word_o[4*i+:4] != memory_read_word_i[4*i+:4];

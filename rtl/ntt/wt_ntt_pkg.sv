@@ -57,6 +57,7 @@ package wt_ntt_pkg;
   } settings_t;
 
   typedef struct packed {
+    logic   paired;      // 3329 with two coefficients in a cell: 128 cells, transformed fully
     coeff_t q;
     logic   incomplete;  // 3329: the transform stops at pairs, and R is 2^16
     logic   wide;        // 12289: 1024 coefficients, in four slots

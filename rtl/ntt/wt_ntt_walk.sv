@@ -1,7 +1,7 @@
 // The order in which the arithmetic unit visits pairs: one step a cycle from the cycle after
 // start_i, with no gap. A multiplication visits pairs 0 to 127. Each step of a transform names two
 // pairs, which hold two butterflies; in the finest layer each pair is a butterfly by itself.
-// A pair is never needed sooner than 32 steps after the step that changed it.
+// A pair is never needed sooner than 16 steps after the step that changed it, which is just enough.
 `default_nettype none
 
 module wt_ntt_walk (
@@ -12,6 +12,7 @@ module wt_ntt_walk (
     input  wire logic       inverse_i,
     input  wire logic       incomplete_i,  // no finest layer
     input  wire logic       wide_i,        // 1024 coefficients
+    input  wire logic       paired_i,      // 128 cells
     output logic            valid_o,
     output logic            last_o,
     output logic            finest_o,
@@ -23,8 +24,8 @@ module wt_ntt_walk (
   logic [7:0] step_q;
   logic [7:0] within_q;  // the distance between the two pairs, less one
 
-  wire [7:0] coarsest = wide_i ? 8'hFF : 8'h3F;
-  wire layer_end = step_q == (transform_i ? coarsest : 8'h7F);
+  wire [7:0] coarsest = wide_i ? 8'hFF : paired_i ? 8'h1F : 8'h3F;
+  wire layer_end = step_q == (transform_i ? coarsest : paired_i ? 8'h3F : 8'h7F);
   wire last_layer = inverse_i ? within_q == coarsest : incomplete_i ? !within_q[0] : finest_o;
 
   assign last_o = valid_o && layer_end && (!transform_i || last_layer);

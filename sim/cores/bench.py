@@ -63,6 +63,7 @@ def run_cocotb(name, test_module, parameters=None, top=None, extra_sources=(), t
     """Runs cocotb tests on a core, or on a wrapper `top` that `extra_sources` put around it."""
     core = load_core(name)
     sources = list(dict.fromkeys([*core.sources, *extra_sources]))
+    parameters = core.parameters | (parameters or {})
     run_module(top or core.module, sources, test_module, parameters, rom_files(core), test_filter)
 
 

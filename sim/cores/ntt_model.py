@@ -92,7 +92,8 @@ class Model:
         else:
             self.set[name] = fields or value
 
-    def ring(self, modulus):
+    def ring(self, modulus, paired=0):
+        """Pairing changes the speed alone, for the commands that it allows."""
         self.q = MODULI[modulus]
 
     def transform(self, slot, inverse=0):

@@ -4,7 +4,7 @@ import random
 
 import cocotb
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
-from ecdsa import NIST256p, SECP256k1
+from ecdsa import NIST256p, SECP160r1, SECP256k1
 from ecdsa.ellipticcurve import INFINITY
 
 from sim.cores.bench import CoreBench, run_cocotb
@@ -24,6 +24,10 @@ SHARED = bytes.fromhex("c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b40755
 
 def test_field():
     run_cocotb("field", __name__)
+
+
+def test_narrow_field():
+    run_cocotb("field:narrow", __name__)
 
 
 class Engine(CoreBench):
@@ -231,6 +235,27 @@ async def scalar_bits_drive_powers(dut):
 
 
 @cocotb.test()
+async def quotients_are_right_and_take_fixed_time(dut):
+    engine = await Engine.start(dut, "field")
+    cycles = set()
+    for prime in (NIST256p.order, SECP256k1.curve.p(), SECP160r1.order, 3):
+        await engine.use(prime)
+        # The core divides the divisor by R first, so these are what the divsteps see.
+        hard = [value * WORD % prime for value in (1, prime - 1, (prime + 1) // 2, 2**255)]
+        for divisor in (0, prime, *hard, random.getrandbits(256)):
+            dividend = random.choice([prime - 1, random.randrange(prime)])
+            await engine.put(X, divisor)
+            await engine.put(Y, dividend)
+            await engine.run("divide_1", RESULT=Z, A=X, B=Y)
+            cycles.add(engine.busy_cycles)
+            inverse = pow(divisor, -1, prime) if divisor % prime else 0
+            assert await engine.get(Z) == dividend * inverse % prime
+    assert len(cycles) == 1
+    await engine.wipe()
+    assert_nothing_is_left(dut)
+
+
+@cocotb.test()
 async def only_entry_points_start(dut):
     engine = await Engine.start(dut, "field")
     for command in (address("x25519") + 1, 2047, address("one") | 1 << 11, 0xFFFFFFFF):
@@ -262,6 +287,7 @@ def assert_nothing_is_left(dut):
     signals += [datapath.a_q, datapath.b_q, datapath.sum, datapath.adder.carry_q, dut.output_word]
     signals += [multiplier.a_q, multiplier.b_q, multiplier.pass_q, multiplier.sum_q]
     signals += [multiplier.quotient_q, multiplier.retired_q, multiplier.lower_q, multiplier.high_o]
+    signals += [getattr(datapath.divsteps, f"{name}_q") for name in (*"fguvqr", "zeta")]
     signals += [memory[at] for memory in (datapath.words, dut.scalar) for at in range(512)]
     assert [signal._path for signal in signals if int(signal.value)] == []
 

@@ -251,20 +251,63 @@ async def overlapped_commands_give_the_serial_result(dut, name):
 
 
 @cocotb.test()
-async def time_does_not_depend_on_coefficients(dut):
+@cocotb.parametrize(stall=[0.0, 0.5])
+async def paired_cells_give_what_plain_ones_do(dut, stall):
+    bench = await NttBench.start(dut, stall)
+    slots, seed = [0, 1, 6, 63], random.randbytes(34)
+    bench.add("RING", MODULUS="Q3329", PAIRED=1)
+    for slot in slots:
+        bench.load(slot, polynomial(3329), 12)
+    for pairs in ("STRAIGHT", "EVEN", "ODD", "SWAPPED"):
+        for times, plus in (("SLOT", "SLOT"), ("ROOTS", "ADDEND"), ("FACTOR", "ZERO")):
+            d, a, b, c = random.sample(slots, 4)
+            bench.add("FACTOR", random.randrange(3329))
+            bench.add("ADDEND", random.randrange(3329))
+            form = {"PAIRS": pairs, "TIMES": times, "PLUS": plus, "SUBTRACT": random.getrandbits(1)}
+            bench.add("MULTIPLY", D=d, A=a, B=b, C=c, **form)
+            bench.add("TRANSFORM", SLOT=d, INVERSE=random.getrandbits(1))
+            bench.store(d, width=12)
+    await bench.run()
+    for width in range(1, 13):
+        for index, kind in enumerate(["UNSIGNED", "SIGNED", "DROP_TOP", "BINOMIAL"]):
+            values = [random.getrandbits(width) for _ in range(32)]
+            bench.load(7, values, width, {"FIELD": kind, "WRAP": 1}, FIRST=32 * index)
+        bench.store(7, 128, 12)
+        bench.store(1, 64, width, {"POINT": "AT_30", "scale": round(2 ** (30 + width) / 3329)})
+        bench.format(WIDTH=width, RULE=random.choice(["ZERO", "INDICATE"]), bound=1665)
+        bench.move(32, FROM=0, TO=7)
+        bench.store(7, 32, 12)
+    await bench.run()
+    for bound in (1000, 3329):
+        bench.absorb("SHAKE128", seed)
+        bench.format(WIDTH=12, RULE="DROP", bound=bound)
+        bench.move(256, SOURCE="HASH", TO=1)
+        uniform = bench.store(1, width=12)
+    await bench.run()
+    assert uniform() == KemRing().ntt_sample(hashlib.shake_128(seed).digest(840)).coeffs
+    for position in (None, 6, 31):
+        values = [3329 if at == position else 3328 for at in range(32)]
+        bench.load(1, values, 12, {"RULE": "FLAG", "bound": 3329})
+        assert await bench.run() == (position is not None)
+
+
+@cocotb.test()
+@cocotb.parametrize(paired=[0, 1])
+async def time_does_not_depend_on_coefficients(dut, paired):
     bench = await NttBench.start(dut)
     cycles = set()
     for values in ([0] * 256, [4095] * 256, polynomial(4096)):
         bench.free = 0
         state = random.getstate()
         random.seed(0)  # the same alignments each time
+        bench.add("RING", MODULUS="Q3329", PAIRED=paired)
         bench.load(0, values, 12, {"RULE": "ZERO", "bound": 3329})
         bench.load(2, values, 12, {"FIELD": "BINOMIAL", "WRAP": 1})
         bench.add("TRANSFORM", SLOT=0)
         bench.add("MULTIPLY", D=1, A=0, B=2)
         bench.format(WIDTH=12)
         bench.move(256, 384, FROM=0, SINK="COMPARE")
-        bench.store(1)
+        bench.store(1, width=12)
         random.setstate(state)
         await bench.run()
         cycles.add(bench.core.busy_cycles)
@@ -283,6 +326,8 @@ REFUSALS = [
     ("command", [("MOVE", {"SOURCE": "HASH"})]),
     ("command", [("MOVE", {"SINK": "HASH"})]),
     ("command", [("HASH_END", {})]),
+    ("command", [("RING", {"PAIRED": 1}), ("FORMAT", {"WIDTH": 13}), ("MOVE", {})]),
+    ("command", [("RING", {"PAIRED": 1}), ("FORMAT", {"WIDTH": 4, "RULE": "HINT"}), ("MOVE", {})]),
     ("starved", [("SIZE", {"COUNT": 256, "BYTES": 380}), ("MOVE", {"SOURCE": "MEMORY"})]),
     ("starved", [("SIZE", {"COUNT": 256, "BYTES": 0}), ("MOVE", {"SINK": "COMPARE"})]),
 ]
@@ -336,8 +381,12 @@ def residue(dut):
     mover, found = dut.u_mover, []
     registers = [dut.u_ram.read_data_o, dut.u_arith.write_data_o, mover.word_o]
     registers += [mover.u_unpack.window_q, mover.u_convert.product_q, mover.u_pack.partial_q]
-    registers += [dut.u_hash_port.high_q, dut.u_hash_port.low_q, dut.keccak_in_data_o]
+    registers += [dut.u_hash_port.lane_q, dut.u_hash_port.low_q, dut.keccak_in_data_o]
     registers += [mover.fifo[index] for index in range(16)]
+    registers += [dut.u_hash_port.lanes[index] for index in range(16)]
+    registers += [mover.u_second_convert.product_q, mover.u_join.spare_q, mover.u_unpack.second_q]
+    for twin in (dut.u_arith.g_lane[lane].u_twin for lane in range(2)):
+        registers += [twin.product_q, twin.bypass_q, twin.sum_o, twin.difference_o]
     for bank in range(4):
         for half in range(2):
             cells = dut.u_ram.g_bank[bank].g_half[half].cells
@@ -351,8 +400,9 @@ async def wipe_and_reset_in_mid_list_leave_nothing(dut):
     assert residue(dut) == []
     for attempt, delay in enumerate([*range(1, 40, 7), *random.sample(range(40, 900), 6)]):
         slot = random.randrange(8, 64)
+        bench.add("RING", MODULUS="Q3329", PAIRED=attempt % 2)
         bench.absorb("SHAKE256", random.randbytes(33))
-        bench.format(WIDTH=11)
+        bench.format(WIDTH=11, RULE="DROP", bound=1900)
         bench.move(64, SOURCE="HASH", TO=1)
         bench.add("MULTIPLY", D=slot, A=1, B=1)
         bench.add("TRANSFORM", SLOT=slot)

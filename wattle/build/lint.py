@@ -7,13 +7,15 @@ from wattle.build import tools
 from wattle.build.compiler import WARNINGS, host_compiler, library_sources, soc_compiler
 from wattle.errors import WattleError
 from wattle.hardware.configs import parse_config
+from wattle.hardware.cores import core_labels, load_core
 from wattle.paths import RTL
 
 
 def lint() -> None:
     full, bare = parse_config("full"), parse_config("bare")
-    for core in full.cores:
-        tools.run("verilator", ["--lint-only", "-Wall", "--top-module", core.module, *core.sources])
+    for core in map(load_core, core_labels()):
+        top = ["--top-module", core.module, *core.verilator_parameters]
+        tools.run("verilator", ["--lint-only", "-Wall", *top, *core.sources])
     in_cores = {source for core in full.cores for source in core.sources}
     for source in sorted(set(RTL.rglob("*.sv")) - in_cores):
         tools.run("verilator", ["--lint-only", "-Wall", f"-I{RTL / 'common'}", source])

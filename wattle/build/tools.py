@@ -92,29 +92,19 @@ def install() -> None:
             return
         progress.report(f"Installing {', '.join(_SPECS)} into {prefix()} (530 MB to download)")
         shutil.rmtree(prefix(), ignore_errors=True)
-        try:
-            _install_packages()
-        except Exception as error:  # rattler's exceptions share no base class
-            raise WattleError("setup_failed", f"cannot install the tools: {error}") from error
+        # Apart, because rattler's threads can crash an interpreter that shuts down under them.
+        installer: list[str | Path] = [
+            sys.executable,
+            "-m",
+            "wattle.build.conda",
+            prefix(),
+            cache_dir() / "downloads",
+        ]
+        finished = subprocess.run(
+            [*installer, *_SPECS], stdout=subprocess.PIPE, text=True, check=False
+        )
+        if finished.returncode != 0:
+            raise WattleError(
+                "setup_failed", f"cannot install the tools: {finished.stdout.strip()}"
+            )
         stamp.write_text(wanted)
-
-
-def _install_packages() -> None:
-    import asyncio
-
-    import rattler
-
-    downloads = cache_dir() / "downloads"
-
-    async def solve_and_install() -> None:
-        records = await rattler.solve(
-            ["conda-forge"],
-            _SPECS,
-            gateway=rattler.Gateway(cache_dir=downloads),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(
-            records, target_prefix=prefix(), cache_dir=downloads, show_progress=sys.stderr.isatty()
-        )
-
-    asyncio.run(solve_and_install())

@@ -171,7 +171,7 @@ class Code:
 
 
 def _let_settle(cycles: dict[int, list[Step]], calling: bool) -> None:
-    """Ends the run with an idle instruction if its last results need the time."""
+    """Adds idle instructions where the last results need the time, or a delay cannot span a gap."""
     length = 1
     for cycle, steps in cycles.items():
         for step in steps:
@@ -180,6 +180,11 @@ def _let_settle(cycles: dict[int, list[Step]], calling: bool) -> None:
                 length, cycle + (isa.BIT_LATENCY if waits_for_bit else settling_cycles(step))
             )
     cycles.setdefault(length - 1, [])
+    previous = -1
+    for cycle in range(length):
+        if cycle in cycles or cycle - previous > isa.MAX_DELAY:
+            cycles.setdefault(cycle, [])
+            previous = cycle
 
 
 def _add_flow(cycles: dict[int, list[Step]], flow: Step) -> None:

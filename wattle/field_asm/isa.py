@@ -14,6 +14,8 @@ HIGH_AFTER = 8  # or up to three cycles later
 WRITE_LATENCY = 3
 SIGN_LATENCY = 4
 BIT_LATENCY = 4
+DIVSTEPS = 33
+DIVSTEP_LATENCY = DIVSTEPS + 1
 
 COUNTERS = range(8, 12)
 ROUTINE = 14  # the index register that CALL_ROUTINE jumps to
@@ -36,6 +38,8 @@ class X(IntEnum):
 
     NONE = 0
     ZERO = 1
+    DIVSTEPS = 2  # zero, and starts the divstep unit on the words a and b
+    FIRST_DIVSTEPS = 3
     A = 4
     HIGH = 5
     LOW = 6
@@ -47,6 +51,7 @@ class Y(IntEnum):
 
     ZERO = 0
     CONSTANT = 1
+    ENTRY = 2  # the divstep unit's next one, from the run after the one that started it
     B = 4
     MINUS_B = 5
     INPUT = 6

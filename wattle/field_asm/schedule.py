@@ -66,6 +66,8 @@ def settling_cycles(step: Step) -> int:
     """How long after a step the next run of code may begin."""
     if step.multiply:
         return isa.MULTIPLY_CYCLES
+    if step.x in (X.DIVSTEPS, X.FIRST_DIVSTEPS):
+        return isa.DIVSTEP_LATENCY
     return isa.WRITE_LATENCY if step.x else 1
 
 

@@ -105,6 +105,10 @@ class Core:
     def parameters(self) -> dict[str, int]:
         return {"NARROW": 1} if self.narrow else {}
 
+    @property
+    def verilator_parameters(self) -> list[str]:
+        return [f"-G{name}={value}" for name, value in self.parameters.items()]
+
 
 COMMON_REGISTERS = (
     Register("ID", 0x00, "r", "Identifies the core and its version."),

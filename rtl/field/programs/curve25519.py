@@ -4,6 +4,7 @@ from wattle.field_asm.code import Code, adding
 from wattle.field_asm.isa import X, Y
 
 from .chains import shift_and_multiply
+from .division import DIVIDEND, DIVISOR
 from .fields import Element, Field, Field25519
 from .layout import (
     AT_A,
@@ -18,9 +19,9 @@ from .layout import (
     STATE,
     WORDS,
     A,
+    B,
 )
 
-# STATE[0:4] are the ladder's points. The power's base is the z of the first.
 BASE, POWER, ELEVENTH = STATE[1], STATE[4], STATE[5]
 
 
@@ -28,7 +29,7 @@ def write(code: Code) -> None:
     field = Field25519(code)
     with code.routine("prepare_25519", "MODULUS = 2^255 - 19, of one word."):
         _prime(code)
-    with code.routine("power_25519", "Part of the inversion and of the square root."):
+    with code.routine("power_25519", "Part of the square root."):
         _power(field)
     with code.routine("x25519", "OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1."):
         _x25519(field)
@@ -60,14 +61,6 @@ def _power(field: Field) -> None:
     shift_and_multiply(ones50, 50, ones50, into=ones100)
     shift_and_multiply(ones100, 100, ones100, into=power)
     shift_and_multiply(power, 50, ones50, into=power)
-
-
-def _invert(field: Field) -> Element:
-    """BASE^(p - 2), which is zero for zero."""
-    field.code.call("power_25519")
-    power = field.at(POWER)
-    shift_and_multiply(power, 5, field.at(ELEVENTH), into=power)
-    return power
 
 
 def _x25519(field: Field) -> None:
@@ -102,9 +95,11 @@ def _x25519(field: Field) -> None:
         field.multiply(u, square, into=z3)
         code.set(ENTRY)
         code.advance_if_bit(ENTRY, plus=2)
-    field.multiply(x2, _invert(field), into=x2)
-    code.set(A, plus=x2.word.offset)
-    for routine in ("prepare_25519", "reduce", "give"):
+    assert (x2.word, z2.word) == (DIVIDEND, DIVISOR)
+    for routine in ("prepare_25519", "prepare", "divide_state"):
+        code.call(routine)
+    code.set(A, plus=DIVIDEND.offset)
+    for routine in ("reduce", "give"):
         code.call(routine)
 
 
@@ -133,10 +128,13 @@ def _write_edwards(field: Field) -> None:
         finish(x1 * y1.doubled(), c - g, g, a + b)
 
     with code.routine("edwards_affine", "RESULT = the x and y of A."):
-        field.copy(z1, into=field.at(BASE))
-        inverse = _invert(field)
-        field.multiply(x1, inverse, into=result[0])
-        field.multiply(y1, inverse, into=result[1])
+        field.copy(z1, into=field.at(DIVISOR))
+        inverse = field.constant(1, into=field.at(DIVIDEND))
+        code.set(B, A)
+        for routine in ("prepare_25519", "prepare", "divide_state"):
+            code.call(routine)
+        field.multiply(x2, inverse, into=result[0])
+        field.multiply(y2, inverse, into=result[1])
 
     doc = (
         "For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3)."

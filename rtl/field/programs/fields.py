@@ -114,6 +114,11 @@ class FieldMontgomery(Field):
         quotient = result if result.region == low.region else code.temporary()
         first = adding(low, X.LOW, carry_out=True)
         code.product([a], b, [first], adding(high, X.HIGH, carry_in=True))
+        self.reduce(result, low, high, quotient)
+
+    def reduce(self, result: Word, low: Word, high: Word, quotient: Word) -> None:
+        """result = (low + high R) / R. It overwrites `low` and `quotient`."""
+        code = self.code
         code.product([low], INVERSE, [adding(quotient, X.LOW, carry_out=True)])
         # The low words cancel; only their carry matters.
         cancel = adding(low, X.LOW, low, carry_out=True)

@@ -14,7 +14,6 @@ from wattle.field_asm.code import Code, adding
 from wattle.field_asm.combs import SIGNED_SPACING, SIGNED_TEETH
 from wattle.field_asm.isa import Word, X
 
-from .chains import shift_and_multiply
 from .fields import Element, Field, FieldP256
 from .layout import (
     AT_A,
@@ -49,8 +48,10 @@ def write(code: Code) -> None:
     _write_tables(code)
     _write_windows(field)
     _write_comb(field)
-    with code.routine("p256_invert", "RESULT = the plain inverse of A, or zero for zero."):
-        _invert(field)
+    with code.routine("p256_invert", "The same as invert_1, a little faster."):
+        code.set(B, plus=STATE.offset)
+        field.multiply(field.at(R_SQUARED), field.at(ONE), into=field.at(STATE))
+        code.call("divide_1")
 
 
 def _point(field: Field, first: Word) -> Point:
@@ -225,20 +226,3 @@ def _write_comb(field: Field) -> None:
             _double(total, total)
             _add(total, total, _entry(field))
         code.call("p256_project")
-
-
-def _invert(field: Field) -> None:
-    """p - 2 is 32 ones, 31 zeros, a one, 96 zeros, 94 ones, a zero and a one."""
-    base, ones2, ones3, ones6, ones12, ones15, ones30, ones32, power = field.elements(STATE, 9)
-    field.copy(field.at(AT_A), into=base)
-    shift_and_multiply(base, 1, base, into=ones2)
-    shift_and_multiply(ones2, 1, base, into=ones3)
-    shift_and_multiply(ones3, 3, ones3, into=ones6)
-    shift_and_multiply(ones6, 6, ones6, into=ones12)
-    shift_and_multiply(ones12, 3, ones3, into=ones15)
-    shift_and_multiply(ones15, 15, ones15, into=ones30)
-    shift_and_multiply(ones30, 2, ones2, into=ones32)
-    shift_and_multiply(ones32, 32, base, into=power)
-    for squarings, factor in ((128, ones32), (32, ones32), (30, ones30), (2, base)):
-        shift_and_multiply(power, squarings, factor, into=power)
-    field.multiply(power, field.at(ONE), into=field.at(AT_RESULT))

@@ -116,73 +116,82 @@
 /* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
 #define WT_FIELD_DO_COMB 924u
 
-/* MODULUS = 2^255 - 19, of one word. */
-#define WT_FIELD_DO_PREPARE_25519 948u
+/* Part of the divisions. It needs prepare, and keeps RESULT and B. */
+#define WT_FIELD_DO_DIVIDE_STATE 948u
 
-/* Part of the inversion and of the square root. */
-#define WT_FIELD_DO_POWER_25519 960u
-
-/* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
-#define WT_FIELD_DO_X25519 1029u
-
-/* RESULT = A * B modulo 2^255 - 19. */
-#define WT_FIELD_DO_MULTIPLY_25519 1087u
-
-/* RESULT = A + B. CURVE_B holds 2d. */
-#define WT_FIELD_DO_EDWARDS_ADD 1090u
-
-/* RESULT = 2A. */
-#define WT_FIELD_DO_EDWARDS_DOUBLE 1117u
-
-/* RESULT = the x and y of A. */
-#define WT_FIELD_DO_EDWARDS_AFFINE 1139u
-
-/* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
-#define WT_FIELD_DO_EDWARDS_ROOT 1152u
-
-/* RESULT = A + B on any curve. */
-#define WT_FIELD_DO_CURVE_ADD 1185u
-
-/* RESULT = x^3 + b, for plain x, y and b at A. */
-#define WT_FIELD_DO_CURVE_SIDE_0 1337u
-
-/* RESULT = x^3 - 3x + b, likewise. */
-#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1363u
-
-/* After either: OUTPUT is zero if y^2 = RESULT. */
-#define WT_FIELD_DO_CURVE_DEFECT 1369u
-
-/* RESULT = the point whose plain x and y are at A. */
-#define WT_FIELD_DO_P256_ENTER 1389u
-
-/* RESULT = A + B, for finite points of different x. */
-#define WT_FIELD_DO_P256_ADD 1397u
-
-/* RESULT = 2A, for a RESULT that is not A. */
-#define WT_FIELD_DO_P256_DOUBLE 1429u
-
-/* VARIABLES = the running sum, as curve_add holds points. */
-#define WT_FIELD_DO_P256_PROJECT 1455u
-
-/* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
-#define WT_FIELD_DO_P256_EXTEND 1462u
-
-/* Fills a table's lower half from its entry 16, at A, on. */
-#define WT_FIELD_DO_P256_MIRROR 1469u
-
-/* Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A. */
-#define WT_FIELD_DO_P256_TABULATE 1480u
-
-/* VARIABLES = TABLE's point times the scalar. */
-#define WT_FIELD_DO_P256_MULTIPLY 1493u
-
-/* The same plus the second table's point times the second scalar. The law may fail. */
-#define WT_FIELD_DO_P256_MULTIPLY_TWO 1664u
-
-/* Multiplies the generator, given its comb in TABLE. */
-#define WT_FIELD_DO_P256_COMB 1865u
+/* RESULT = B / A modulo a prime of one word; zero if A is. */
+#define WT_FIELD_DO_DIVIDE_1 1017u
 
 /* RESULT = the plain inverse of A, or zero for zero. */
-#define WT_FIELD_DO_P256_INVERT 1949u
+#define WT_FIELD_DO_INVERT_1 1022u
+
+/* MODULUS = 2^255 - 19, of one word. */
+#define WT_FIELD_DO_PREPARE_25519 1033u
+
+/* Part of the square root. */
+#define WT_FIELD_DO_POWER_25519 1045u
+
+/* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
+#define WT_FIELD_DO_X25519 1114u
+
+/* RESULT = A * B modulo 2^255 - 19. */
+#define WT_FIELD_DO_MULTIPLY_25519 1167u
+
+/* RESULT = A + B. CURVE_B holds 2d. */
+#define WT_FIELD_DO_EDWARDS_ADD 1170u
+
+/* RESULT = 2A. */
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1197u
+
+/* RESULT = the x and y of A. */
+#define WT_FIELD_DO_EDWARDS_AFFINE 1219u
+
+/* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
+#define WT_FIELD_DO_EDWARDS_ROOT 1231u
+
+/* RESULT = A + B on any curve. */
+#define WT_FIELD_DO_CURVE_ADD 1264u
+
+/* RESULT = x^3 + b, for plain x, y and b at A. */
+#define WT_FIELD_DO_CURVE_SIDE_0 1416u
+
+/* RESULT = x^3 - 3x + b, likewise. */
+#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1442u
+
+/* After either: OUTPUT is zero if y^2 = RESULT. */
+#define WT_FIELD_DO_CURVE_DEFECT 1448u
+
+/* RESULT = the point whose plain x and y are at A. */
+#define WT_FIELD_DO_P256_ENTER 1468u
+
+/* RESULT = A + B, for finite points of different x. */
+#define WT_FIELD_DO_P256_ADD 1476u
+
+/* RESULT = 2A, for a RESULT that is not A. */
+#define WT_FIELD_DO_P256_DOUBLE 1508u
+
+/* VARIABLES = the running sum, as curve_add holds points. */
+#define WT_FIELD_DO_P256_PROJECT 1534u
+
+/* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
+#define WT_FIELD_DO_P256_EXTEND 1541u
+
+/* Fills a table's lower half from its entry 16, at A, on. */
+#define WT_FIELD_DO_P256_MIRROR 1548u
+
+/* Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A. */
+#define WT_FIELD_DO_P256_TABULATE 1559u
+
+/* VARIABLES = TABLE's point times the scalar. */
+#define WT_FIELD_DO_P256_MULTIPLY 1572u
+
+/* The same plus the second table's point times the second scalar. The law may fail. */
+#define WT_FIELD_DO_P256_MULTIPLY_TWO 1743u
+
+/* Multiplies the generator, given its comb in TABLE. */
+#define WT_FIELD_DO_P256_COMB 1944u
+
+/* The same as invert_1, a little faster. */
+#define WT_FIELD_DO_P256_INVERT 2028u
 
 #endif

@@ -33,11 +33,14 @@ typedef enum {
     WT_NTT_RING_8380417 = WT_NTT_RING_MODULUS_Q8380417,   /* n = 256 */
     WT_NTT_RING_12289 = WT_NTT_RING_MODULUS_Q12289,       /* n = 1024 */
     WT_NTT_RING_33550337 = WT_NTT_RING_MODULUS_Q33550337, /* n = 256 */
+    /* 3329 at twice the speed, for values of 12 bits at most, with no hints and an even `first`.
+     * Slots do not carry over to another ring. Hashing on the CPU fills them in odd amounts. */
+    WT_NTT_RING_3329_PAIRED = WT_HAS_NTT && WT_HAS_KECCAK ? WT_NTT_RING_PAIRED_MASK : 0,
 } wt_ntt_ring;
 
 WT_INLINE uint32_t wt_ntt_ring_modulus(wt_ntt_ring ring) {
     static const uint32_t moduli[] = {3329, 8380417, 12289, 33550337};
-    return moduli[ring];
+    return moduli[ring & WT_NTT_RING_MODULUS_MASK];
 }
 
 WT_INLINE unsigned wt_ntt_ring_size(wt_ntt_ring ring) {

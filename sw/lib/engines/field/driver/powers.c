@@ -47,15 +47,3 @@ void wt_field_power_256(wt_field_unit *unit, uint32_t result, uint32_t base,
     WT_FIELD_SET(ROUNDS, (bits + 1) / 2);
     wt_field_run_long(unit, WT_FIELD_DO_POWER_1, result, base, result);
 }
-
-void wt_field_invert_256(wt_field_unit *unit, uint32_t result, uint32_t a,
-                         const uint32_t modulus[WT_EC_WORDS], uint32_t bits) {
-    uint32_t exponent[WT_EC_WORDS];
-    uint32_t borrow = 2;
-#pragma GCC unroll 1
-    for (size_t at = 0; at < WT_EC_WORDS; at++) {
-        exponent[at] = modulus[at] - borrow;
-        borrow = modulus[at] < borrow;
-    }
-    wt_field_power_256(unit, result, a, exponent, bits);
-}

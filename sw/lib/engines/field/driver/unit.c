@@ -1,8 +1,8 @@
 /* Commands, and numbers into and out of the core. */
 #include "engines/field/driver/unit.h"
 
-/* Twice the longest routine: a 4096-bit power of a 4096-bit number. */
-#define MAX_CYCLES 30000000u
+/* Twice the longest routine: a 4096-bit power of a 4096-bit number, on the narrow core. */
+#define MAX_CYCLES 120000000u
 #define SLICES 8u /* whole 32-bit registers in a word; half of a ninth follows */
 #define INPUT_END (WT_FIELD_INPUT + 4 * (SLICES + 1))
 

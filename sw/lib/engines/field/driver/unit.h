@@ -118,9 +118,12 @@ WT_INLINE void wt_field_leave(wt_field_unit *unit, uint32_t result, uint32_t a) 
 void wt_field_power_256(wt_field_unit *unit, uint32_t result, uint32_t base,
                         const uint32_t exponent[WT_EC_WORDS], uint32_t bits);
 
-/* 1 / a for a prime modulus of `bits` bits, or zero for zero; places as above. */
-void wt_field_invert_256(wt_field_unit *unit, uint32_t result, uint32_t a,
-                         const uint32_t modulus[WT_EC_WORDS], uint32_t bits);
+/* dividend / divisor for a prime modulus of one word, or zero if the divisor is. The quotient is
+ * small enough for wt_field_get. */
+WT_INLINE void wt_field_divide(wt_field_unit *unit, uint32_t result, uint32_t dividend,
+                               uint32_t divisor) {
+    wt_field_run_long(unit, WT_FIELD_DO_DIVIDE_1, result, divisor, dividend);
+}
 
 /* A group, for the two ways to raise to a secret power. */
 typedef struct {

@@ -69,13 +69,8 @@ static void admit(wt_field_unit *unit, const wt_curve *curve, const wt_ec_point 
 }
 
 /* Reads P, its y only if there is a place for it, and closes the unit. */
-static wt_status finish(wt_field_unit *unit, uint32_t *x, uint32_t *y, const wt_curve *curve) {
-    if (is_p256(curve)) {
-        wt_field_run_long(unit, WT_FIELD_DO_P256_INVERT, SPARE, P + 2, 0);
-    } else {
-        wt_field_invert_256(unit, SPARE, P + 2, curve->p, 8 * curve->field_bytes);
-        wt_field_leave(unit, SPARE, SPARE);
-    }
+static wt_status finish(wt_field_unit *unit, uint32_t *x, uint32_t *y) {
+    wt_field_run_long(unit, WT_FIELD_DO_INVERT_1, SPARE, P + 2, 0);
     wt_field_get_product(unit, x, P, SPARE);
     if (y != NULL) {
         wt_field_get_product(unit, y, P + 1, SPARE);
@@ -127,7 +122,7 @@ static wt_status multiply(uint32_t *x, const wt_curve *curve, const wt_ec_scalar
         use_curve(&unit, curve);
         multiply_point(&unit, P, curve, k, point);
     }
-    return finish(&unit, x, y, curve);
+    return finish(&unit, x, y);
 }
 
 wt_status wt_field_engine_ec_mul(wt_ec_point *out, const wt_curve *curve, const wt_ec_scalar *k,
@@ -150,7 +145,7 @@ wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
         use_curve(&unit, curve);
         multiply_base(&unit, P, curve, k);
     }
-    return finish(&unit, out->x, out->y, curve);
+    return finish(&unit, out->x, out->y);
 }
 
 /* P = u * G + v * point, for the point just admitted. Returns whether that is finite. */
@@ -199,7 +194,7 @@ wt_status wt_field_engine_ec_add(wt_ec_point *out, const wt_curve *curve, const 
     if (vanishes(&unit, P + 2)) {
         wt_field_fail(&unit, WT_ERR_POINT);
     }
-    return finish(&unit, out->x, out->y, curve);
+    return finish(&unit, out->x, out->y);
 }
 
 static void shift_right(uint32_t out[WT_EC_WORDS], const uint32_t in[WT_EC_WORDS], uint32_t bits) {

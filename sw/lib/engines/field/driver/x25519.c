@@ -1,7 +1,7 @@
 /* X25519 is a single routine, so this file needs nothing of the rest of the driver's code. */
 #include "engines/field/driver/unit.h"
 
-#define MAX_CYCLES 50000u
+#define MAX_CYCLES 150000u /* the narrow core takes a third of it */
 #define LAST (WT_EC_WORDS - 1)
 
 WT_INLINE uint32_t load(const uint8_t *bytes) {
