@@ -208,7 +208,7 @@ module wt_ntt #(
 
   logic read_start, read_busy, read_valid, read_ready, unused_read_last;
   logic write_start, write_busy, write_valid, write_ready;
-  logic absorb_valid, absorb_ready, squeeze, squeeze_ahead, squeeze_valid, squeeze_ready;
+  logic absorb_valid, absorb_ready, squeeze, squeeze_valid, squeeze_ready;
   logic [31:0] read_word, squeeze_word;
 
   wt_ntt_mover u_mover (
@@ -246,7 +246,6 @@ module wt_ntt #(
       .absorb_valid_o(absorb_valid),
       .absorb_ready_i(absorb_ready),
       .squeeze_o(squeeze),
-      .squeeze_ahead_o(squeeze_ahead),
       .squeeze_valid_i(squeeze_valid),
       .squeeze_ready_o(squeeze_ready),
       .squeeze_word_i(squeeze_word)
@@ -293,6 +292,7 @@ module wt_ntt #(
       .idle_o(hash_idle),
       .start_i(hash_start),
       .mode_i(head[1:0]),
+      .again_i(head[2]),
       .end_i(hash_end),
       .tail_i(head[23:0]),
       .tail_bytes_i(head[25:24]),
@@ -300,7 +300,6 @@ module wt_ntt #(
       .absorb_ready_o(absorb_ready),
       .absorb_word_i(mover_word),
       .squeeze_i(squeeze),
-      .squeeze_ahead_i(squeeze_ahead),
       .squeeze_valid_o(squeeze_valid),
       .squeeze_ready_i(squeeze_ready),
       .squeeze_word_o(squeeze_word),

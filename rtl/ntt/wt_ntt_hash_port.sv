@@ -1,6 +1,7 @@
 // Adapts the mover's 32-bit words to the Keccak core's 64-bit stream port, a word a cycle each
 // way, with a register on every wire between the two cores. start_i and end_i need idle_o.
-// clear_i, held for 17 cycles, zeroes all that is here and, if a hash was started, the Keccak state too.
+// The first four lanes of each mode's last input are kept, and again_i begins with those.
+// clear_i, held for 17 cycles, zeroes all that is here and, if a hash was started, the Keccak state.
 `default_nettype none
 
 module wt_ntt_hash_port (
@@ -11,6 +12,7 @@ module wt_ntt_hash_port (
     output logic             idle_o,
     input  wire logic        start_i,
     input  wire logic [ 1:0] mode_i,
+    input  wire logic        again_i,
     input  wire logic        end_i,
     input  wire logic [23:0] tail_i,
     input  wire logic [ 1:0] tail_bytes_i,
@@ -19,7 +21,6 @@ module wt_ntt_hash_port (
     output logic             absorb_ready_o,
     input  wire logic [31:0] absorb_word_i,
     input  wire logic        squeeze_i,        // a MOVE is reading
-    input  wire logic        squeeze_ahead_i,  // and will go on for long
     output logic             squeeze_valid_o,
     input  wire logic        squeeze_ready_i,
     output logic      [31:0] squeeze_word_o,
@@ -39,13 +40,33 @@ module wt_ntt_hash_port (
   logic used_q, low_valid_q, ending_q;
   logic [31:0] low_q;
   logic [1:0] tail_bytes_q;
+  logic lane_valid_q, high_valid_q;
+  logic [63:0] lane_q;
+  logic [31:0] high_q;
 
   // The tail travels like a word. If it lands in the low half, ending_q sends that half alone.
   wire [31:0] word = end_i ? 32'(tail_i) : absorb_word_i;
   wire absorb = end_i || (absorb_valid_i && absorb_ready_o);
   wire send = (absorb && low_valid_q) || ending_q;
 
-  assign idle_o = !keccak_in_valid_o && !ending_q;
+  logic [63:0] seeds[16];
+  logic [3:0] scrub_q;
+  logic [2:0] sent_q;  // lanes of this hash, up to four
+  logic [2:0] replay_q;  // two cycles for the Keccak core to start, then 4 to 7 for the lanes
+
+  wire keeps = keccak_in_valid_o && keccak_in_ready_i && !sent_q[2];
+  wire replays = replay_q[2] && (!keccak_in_valid_o || keccak_in_ready_i);
+
+  always_ff @(posedge clk_i) begin
+    if (keeps || clear_i) seeds[clear_i ? scrub_q : {keccak_mode_o, sent_q[1:0]}] <= keccak_in_data_o;
+    scrub_q <= clear_i ? scrub_q + 1'b1 : '0;
+    if (keeps) sent_q <= sent_q + 1'b1;
+    if (replays || replay_q[2:1] == 2'b01) replay_q <= replay_q + 1'b1;
+    if (start_i) {sent_q, replay_q} <= {3'd0, again_i ? 3'd2 : 3'd0};
+    if (clear_i) replay_q <= '0;
+  end
+
+  assign idle_o = !keccak_in_valid_o && !ending_q && replay_q == '0;
   assign absorb_ready_o = !low_valid_q || !keccak_in_valid_o;
 
   always_ff @(posedge clk_i) begin
@@ -65,6 +86,11 @@ module wt_ntt_hash_port (
       keccak_in_last_o  <= end_i || ending_q;
       keccak_in_bytes_o <= ending_q ? {1'b0, tail_bytes_q} : {1'b1, tail_bytes_i};
     end
+    if (replays) begin
+      keccak_in_valid_o <= 1'b1;
+      keccak_in_data_o  <= seeds[{keccak_mode_o, replay_q[1:0]}];
+      keccak_in_last_o  <= 1'b0;
+    end
 
     if (start_i) low_valid_q <= 1'b0;
     if (clear_i) begin
@@ -80,31 +106,24 @@ module wt_ntt_hash_port (
     end
   end
 
-  // Reading ahead empties a block early, so that the next is computed while this one is used.
-  // Three lanes are enough for a word a cycle, and start no permutation in vain.
-  logic [63:0] lanes[16];
-  logic [63:0] lane_q;
-  logic [3:0] in_q, out_q, held_q, scrub_q;
-  logic lane_valid_q, high_q;
-
+  wire take_low = squeeze_ready_i && !high_valid_q && lane_valid_q;
   wire fetch = keccak_out_valid_i && keccak_out_ready_o;
-  wire take = squeeze_ready_i && squeeze_valid_o;
-  wire [3:0] held = held_q + 4'(fetch);
-  wire [63:0] oldest = lanes[out_q];
+  wire lane_valid_d = fetch || (lane_valid_q && !take_low);
 
-  assign squeeze_valid_o = in_q != out_q;
-  assign squeeze_word_o  = high_q ? oldest[63:32] : oldest[31:0];
+  assign squeeze_valid_o = high_valid_q || lane_valid_q;
+  assign squeeze_word_o  = high_valid_q ? high_q : lane_q[31:0];
 
   always_ff @(posedge clk_i) begin
-    keccak_out_ready_o <= squeeze_i && held < (squeeze_ahead_i ? 4'd15 : 4'd3);
+    lane_valid_q <= lane_valid_d;
+    keccak_out_ready_o <= squeeze_i && !lane_valid_d;
     if (keccak_out_ready_o) lane_q <= keccak_out_data_i;
-    lane_valid_q <= fetch;
-    if (lane_valid_q || clear_i) lanes[clear_i ? scrub_q : in_q] <= lane_q;
-    scrub_q <= clear_i ? scrub_q + 1'b1 : '0;
-    if (lane_valid_q) in_q <= in_q + 1'b1;
-    if (take) {out_q, high_q} <= {out_q, high_q} + 1'b1;
-    held_q <= held - 4'(take && high_q);
-    if (start_i || clear_i) {keccak_out_ready_o, lane_valid_q, in_q, out_q, high_q, held_q} <= '0;
+    if (squeeze_ready_i) high_valid_q <= take_low;
+    if (!high_valid_q) high_q <= lane_q[63:32];
+    if (start_i || clear_i) begin
+      lane_valid_q <= 1'b0;
+      high_valid_q <= 1'b0;
+      keccak_out_ready_o <= 1'b0;
+    end
     if (clear_i) lane_q <= '0;
   end
 

@@ -44,7 +44,6 @@ module wt_ntt_mover (
     output logic             absorb_valid_o,
     input  wire logic        absorb_ready_i,
     output logic             squeeze_o,
-    output logic             squeeze_ahead_o,
     input  wire logic        squeeze_valid_i,
     output logic             squeeze_ready_o,
     input  wire logic [31:0] squeeze_word_i
@@ -111,7 +110,6 @@ module wt_ntt_mover (
 
   assign slot_read_o = wanted_q && from_slot_q;
   assign squeeze_o = running_q && from_hash_q;
-  assign squeeze_ahead_o = drops_q && remaining_q[14:5] != '0;
   assign squeeze_ready_o = from_hash_q && can_step && takes_word;
   assign memory_read_ready_o = draining_q ||
       (compares_q ? word_valid_q : !from_hash_q && can_step && takes_word);

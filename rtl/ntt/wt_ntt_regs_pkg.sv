@@ -131,6 +131,8 @@ package wt_ntt_regs_pkg;
   localparam logic [1:0] HASH_MODE_SHAKE256 = 2'd1;
   localparam logic [1:0] HASH_MODE_SHA3_256 = 2'd2;
   localparam logic [1:0] HASH_MODE_SHA3_512 = 2'd3;
+  localparam int HASH_AGAIN_LSB = 2;
+  localparam int HASH_AGAIN_BITS = 1;
   localparam logic [13:0] REG_HASH_END = 14'h001e;
   localparam int HASH_END_TAIL_LSB = 0;
   localparam int HASH_END_TAIL_BITS = 24;

@@ -70,6 +70,7 @@ class Model:
         self.flags = 0
         self.set = {"FACTOR": 0, "ADDEND": 0, "OFFSET": 0, "SCALE": 0, "BOUND": 0, "ADDRESS": 0}
         self.mode, self.absorbed, self.squeezed = 0, b"", b""
+        self.seeds = {}
 
     @property
     def size(self):
@@ -119,8 +120,10 @@ class Model:
             j = {"STRAIGHT": i, "EVEN": i & ~1, "ODD": i | 1, "SWAPPED": i ^ 1}[pairs]
             self.cells[256 * d + i] = (addend[plus][i] + left[j] * right[i] * unit) % q
 
-    def hash(self, mode):
-        self.mode, self.absorbed = HASH_MODES.index(mode), b""
+    def hash(self, mode, again=0):
+        self.seeds[self.mode] = self.absorbed[:32]
+        self.mode = HASH_MODES.index(mode)
+        self.absorbed = self.seeds[self.mode] if again else b""
 
     def hash_end(self, tail=0, bytes=0):
         self.squeezed = digest(self.mode, self.absorbed + tail.to_bytes(bytes, "little"))

@@ -196,6 +196,22 @@ async def messages_of_every_alignment_are_hashed(dut):
             assert bench.core.memory[first] == hashlib.sha3_256(message).digest()[:12]
 
 
+@cocotb.test()
+@cocotb.parametrize(stall=[0.0, 0.5])
+async def each_mode_remembers_its_seed(dut, stall):
+    bench = await NttBench.start(dut, stall)
+    seeds = {mode: random.randbytes(32) for mode in HASH_MODES}
+    for mode, seed in seeds.items():
+        bench.absorb(mode, seed + random.randbytes(random.randrange(20)))
+    for mode in 2 * HASH_MODES:
+        bench.add("HASH", MODE=mode, AGAIN=1)
+        bench.add("HASH_END", TAIL=7, BYTES=1)
+        last = bench.buffer(bytes(32))
+        bench.move(8, 32, SOURCE="HASH", SINK="MEMORY")
+    await bench.run()
+    assert bench.core.memory[last] == hashlib.sha3_512(seeds["SHA3_512"] + b"\7").digest()[:32]
+
+
 def add_random_command(bench, slots):
     q, size = bench.model.q, bench.model.size
     d, a, b, c = (random.choice(slots) for _ in range(4))
@@ -381,9 +397,9 @@ def residue(dut):
     mover, found = dut.u_mover, []
     registers = [dut.u_ram.read_data_o, dut.u_arith.write_data_o, mover.word_o]
     registers += [mover.u_unpack.window_q, mover.u_convert.product_q, mover.u_pack.partial_q]
-    registers += [dut.u_hash_port.lane_q, dut.u_hash_port.low_q, dut.keccak_in_data_o]
+    registers += [dut.u_hash_port.high_q, dut.u_hash_port.low_q, dut.keccak_in_data_o]
     registers += [mover.fifo[index] for index in range(16)]
-    registers += [dut.u_hash_port.lanes[index] for index in range(16)]
+    registers += [dut.u_hash_port.seeds[index] for index in range(16)]
     registers += [mover.u_second_convert.product_q, mover.u_join.spare_q, mover.u_unpack.second_q]
     for twin in (dut.u_arith.g_lane[lane].u_twin for lane in range(2)):
         registers += [twin.product_q, twin.bypass_q, twin.sum_o, twin.difference_o]

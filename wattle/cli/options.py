@@ -58,6 +58,7 @@ def add_soc_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAME|FILE",
         help=f"the energy weights (default: {DEFAULT_PROFILE})",
     )
+    parser.add_argument("--port", metavar="DEVICE", help="a board in place of the simulator")
     parser.add_argument("--seed", type=int, metavar="N", help="make the randomness repeatable")
 
 

@@ -13,9 +13,9 @@ from wattle.keys import Inputs, run_with_keys
 from wattle.link.results import Result
 from wattle.link.soc import Soc
 from wattle.study.attribution import functions, power_trace
-from wattle.study.attribution.attributor import Attributor
 
 _MAX_LINE_BYTES = 1 << 20
+_WATCHING = "--functions, --breakdown and --trace"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +38,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--functions",
         action="store_true",
         help="calls, cycles and energy for each firmware function and core operation",
+    )
+    parser.add_argument(
+        "--breakdown",
+        action="store_true",
+        help="how many cycles go to each core's work, the bus, the CPU and stalls",
     )
     parser.add_argument(
         "--trace", type=Path, metavar="FILE", help="write power over time as CSV, phases marked"
@@ -90,11 +95,14 @@ def _print_result(result: Result, status: str) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    watched = args.functions or args.breakdown or args.trace
+    if watched and args.port:
+        raise UsageError("usage", f"{_WATCHING} watch the simulator's cycles, not a board's")
     if args.batch:
         if args.scheme or args.key:
             raise UsageError("usage", "--batch takes its requests from stdin, not from arguments")
-        if args.functions or args.trace:
-            raise UsageError("usage", "--functions and --trace are for one operation, not a batch")
+        if watched:
+            raise UsageError("usage", f"{_WATCHING} are for one operation, not a batch")
         with open_soc(args) as soc:
             return _run_batch(soc)
     if not args.scheme:
@@ -110,8 +118,11 @@ def run(args: argparse.Namespace) -> int:
     if args.trace:
         check_output_path(args.trace)
     status, soc, trace = scheme.status, open_soc(args), power_trace.PowerTrace(args.samples)
-    watched = args.functions or args.trace
-    attributor = Attributor(soc, trace.take if args.trace else None) if watched else None
+    attributor = None
+    if watched and isinstance(soc, Soc):
+        from wattle.study.attribution.attributor import Attributor
+
+        attributor = Attributor(soc, trace.take if args.trace else None)
 
     def execute(complete: Inputs) -> Result:
         nonlocal status
@@ -123,11 +134,16 @@ def run(args: argparse.Namespace) -> int:
     result = run_with_keys(args.key, scheme, operation, inputs, execute)
     owners = attributor.finish() if attributor else []
     if args.json:
-        print(json.dumps(result.to_json() | (functions.as_json(owners) if args.functions else {})))
+        record = result.to_json() | (functions.as_json(owners) if args.functions else {})
+        if attributor and args.breakdown:
+            record["breakdown"] = attributor.breakdown.as_json(result)
+        print(json.dumps(record))
     else:
         _print_result(result, status)
         if args.functions:
             print(f"\n{functions.as_text(owners)}")
+        if attributor and args.breakdown:
+            print(f"\n{attributor.breakdown.as_text(result)}")
     if attributor and args.trace:
         write_atomically(args.trace, trace.as_csv(attributor.owners, result.profile))
     return 0

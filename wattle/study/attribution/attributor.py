@@ -19,6 +19,7 @@ from wattle.hardware.observation import ACTIVITY_FIELDS, FLIP_BITS, Observation
 from wattle.link.simulator import Observer
 from wattle.link.soc import Soc
 from wattle.study.attribution import operations
+from wattle.study.attribution.breakdown import Breakdown
 from wattle.study.attribution.program import KINDS, Program
 
 _RECORD = np.dtype([(name, f"<u{size}") for name, size in ACTIVITY_FIELDS.items()])
@@ -67,6 +68,7 @@ class Attributor:
         soc.observer = Observer(Observation.ACTIVITY, _RECORD.itemsize, self._take)
         self._soc, self._sink = soc, sink
         self._weights = np.array(soc.profile.meter_weights(locked=False)) / UNITS_PER_NANOJOULE
+        self.breakdown = Breakdown(soc.config.accelerators)
         self._program: Program | None = None
         self.owners: list[Owner] = []
         self._numbers: dict[tuple[str, str], int] = {}
@@ -147,6 +149,7 @@ class Attributor:
         if not len(records):
             return
         counts, slots = _counts(records), event_slots()
+        self.breakdown.take(counts)
         owners = self._functions(records)
         unclaimed = counts[:, slots["cpu_asleep"]] == 1
         total = system = counts[:, _SYSTEM_SLOTS] @ self._weights[_SYSTEM_SLOTS]

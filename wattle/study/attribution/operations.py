@@ -22,7 +22,9 @@ def _routines() -> dict[int, str]:
 def command_name(core: str, command: int) -> str:
     if core in _ONLY_COMMANDS:
         return _ONLY_COMMANDS[core]
-    selector = load_core(core).registers["COMMAND"].fields[0]
+    if not (fields := load_core(core).registers["COMMAND"].fields):
+        return "command"
+    selector = fields[0]
     names = {value: name.lower() for name, value in selector.values.items()}
     value = command >> selector.lsb & (1 << selector.bits) - 1
     name = (_routines() if core == "field" else names).get(value, f"command {value}")

@@ -213,4 +213,17 @@ void wt_ntt_engine_sample(wt_ntt_job *job, unsigned slot, unsigned first,
 void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, size_t len,
                       uint32_t tail, unsigned tail_len);
 
+/* The same for a seed of 32 bytes. With `again` the job's last hash of this function began with the
+ * same bytes, which the core still has. */
+#if WT_HAS_NTT && WT_HAS_KECCAK
+void wt_ntt_hash_counter(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, bool again,
+                         uint32_t tail, unsigned tail_len);
+#else
+WT_INLINE void wt_ntt_hash_counter(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed,
+                                   bool again, uint32_t tail, unsigned tail_len) {
+    (void)again;
+    wt_ntt_hash_seed(job, function, seed, 32, tail, tail_len);
+}
+#endif
+
 #endif

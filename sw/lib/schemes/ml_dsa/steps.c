@@ -49,7 +49,8 @@ void wt_ml_dsa_sample_entry(wt_ntt_job *job, unsigned slot, const uint8_t rho[32
                             unsigned column) {
     static const wt_ntt_format uniform = {
         .layout = 24 | WT_NTT_DROP_TOP | WT_NTT_DROP, .scale = WT_NTT_UNIT, .bound = Q, .count = N};
-    wt_ntt_hash_seed(job, WT_NTT_SHAKE128, rho, SEED_BYTES, column | row << 8, 2);
+    uint32_t position = column | row << 8;
+    wt_ntt_hash_counter(job, WT_NTT_SHAKE128, rho, position != 0, position, 2);
     wt_ntt_engine_sample(job, slot, 0, &uniform);
 }
 

@@ -52,7 +52,7 @@ static const wt_ntt_format *eta_1(unsigned k) { return k == 2 ? &eta_3 : &eta_2;
 
 static void sample_noise(wt_ntt_job *job, unsigned slot, const uint8_t *seed, unsigned nonce,
                          const wt_ntt_format *eta) {
-    wt_ntt_hash_seed(job, WT_NTT_SHAKE256, seed, SEED_BYTES, nonce, 1);
+    wt_ntt_hash_counter(job, WT_NTT_SHAKE256, seed, nonce != 0, nonce, 1);
     wt_ntt_engine_sample(job, slot, 0, eta);
 }
 
@@ -87,7 +87,7 @@ static void multiply_matrix(wt_ntt_job *job, purpose aim, unsigned k, const uint
                 }
             }
             uint32_t position = aim == KEYGEN ? j | i << 8 : i | j << 8;
-            wt_ntt_hash_seed(job, WT_NTT_SHAKE128, rho, SEED_BYTES, position, 2);
+            wt_ntt_hash_counter(job, WT_NTT_SHAKE128, rho, position != 0, position, 2);
             wt_ntt_engine_sample(job, entry_slot(j), 0, &uniform);
             if (i == 0) {
                 wt_ntt_engine_forward(job, vector_slot(j));

@@ -27,6 +27,16 @@ void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed
     wt_ntt_push(WT_NTT_HASH_END, tail | tail_len << WT_NTT_HASH_END_BYTES_LSB);
 }
 
+void wt_ntt_hash_counter(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, bool again,
+                         uint32_t tail, unsigned tail_len) {
+    wt_ntt_reserve(job, 5);
+    wt_ntt_push(WT_NTT_HASH, function | (uint32_t)again << WT_NTT_HASH_AGAIN_LSB);
+    if (!again) {
+        push_copy(ABSORB, seed, 32);
+    }
+    wt_ntt_push(WT_NTT_HASH_END, tail | tail_len << WT_NTT_HASH_END_BYTES_LSB);
+}
+
 void wt_ntt_engine_hash_start(wt_ntt_job *job, wt_ntt_hash function) {
     wt_ntt_reserve(job, 1);
     wt_ntt_push(WT_NTT_HASH, function);
