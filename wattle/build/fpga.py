@@ -45,10 +45,7 @@ def synthesize(
     names = " ".join(source.name for source in sources)
     steps = [
         f"read_verilog -sv -defer {names}",
-        *(
-            f"hierarchy -top {top} -chparam {key} {value}"
-            for key, value in (parameters or {}).items()
-        ),
+        *(f"chparam -set {key} {value} {top}" for key, value in (parameters or {}).items()),
         f"synth_ecp5 -nowidelut -top {top}",  # wide LUTs cost the XOR-heavy cores two thirds more
         "setattr -mod -unset keep_hierarchy",
         "setattr -unset keep_hierarchy",

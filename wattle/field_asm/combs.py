@@ -3,7 +3,7 @@
 import ecdsa
 
 TEETH = 4
-SIGNED_TEETH, SIGNED_SPACING = 5, 52  # P-256 has a comb of its own
+SIGNED_TEETH, SIGNED_SPACING = 6, 43  # P-256 has a comb of its own
 _R_SQUARED = 1 << 2 * 272
 _CURVES = {
     "SECP160R1": ecdsa.SECP160r1,
@@ -37,13 +37,16 @@ def combs_source() -> str:
         lines += _points(curve, [1 << tooth * spacing for tooth in range(TEETH)])
         lines.append("    }},")
     steps = [2 << tooth * SIGNED_SPACING for tooth in range(SIGNED_TEETH - 1)]
-    lines += ["};", "", "const wt_ec_point wt_field_p256_comb[] = {"]
+    lines += ["};", "", "/* A cache line for each coordinate. */"]
+    lines.append("_Alignas(32) const wt_ec_point wt_field_p256_comb[] = {")
     lines += _points(ecdsa.NIST256p, [*steps, signed_comb_entry(1 << SIGNED_TEETH - 1)])
     lines.append("};")
     edwards = ecdsa.Ed25519.curve
     root = pow(2, (edwards.p() - 1) // 4, edwards.p())
-    for name, value in (("d", edwards.d()), ("root_of_minus_1", root)):
-        lines += ["", f"const uint32_t wt_field_ed25519_{name}[] =", f"    {_words(value)};"]
+    constants = {"ed25519_d": edwards.d(), "ed25519_root_of_minus_1": root}
+    constants["p256_order_inverse"] = pow(-ecdsa.NIST256p.order, -1, 1 << 256)
+    for name, value in constants.items():
+        lines += ["", f"const uint32_t wt_field_{name}[] =", f"    {_words(value)};"]
     return "\n".join([*lines, ""])
 
 

@@ -4,11 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from wattle.build import area
 from wattle.catalogue import schemes
 from wattle.catalogue.search import find_operations
 from wattle.generate import calibration_tables
 from wattle.hardware.boards import find_board
-from wattle.hardware.cores import ACCELERATORS, load_core
+from wattle.hardware.cores import ACCELERATORS, core_labels, load_core
 from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
 from wattle.study import baseline, bench_tables
@@ -21,17 +22,17 @@ _DATA = DOCS / "data"
 
 def _core_cost(name: str) -> str:
     command = f"`wattle build --core {name}`"
-    path = _DATA / "cores" / f"{name}.json"
-    if not path.exists():
+    widths = [load_core(label) for label in core_labels() if load_core(label).name == name]
+    if not all(area.record_path(core).exists() for core in widths):
         return f"Area and clock: run {command}."
-    record = json.loads(path.read_text())
-    row = [f"{record[key]:,}" for key in ("luts", "flip_flops", "multipliers", "block_rams")]
-    table = markdown_table(
-        ["LUT4", "Flip-flops", "Multipliers", "Block RAMs", "Fmax, MHz"],
-        [[*row, f"{record['fmax_mhz']:.1f}"]],
-        text_columns=0,
-    )
-    return f"{table}\n\nPlaced and routed alone on an ECP5-85F, speed grade 6, by {command}."
+    rows = []
+    for core in widths:
+        record = json.loads(area.record_path(core).read_text())
+        used = [f"{record[key]:,}" for key in ("luts", "flip_flops", "multipliers", "block_rams")]
+        fmax = f"{record['fmax_mhz']:.1f}" if "fmax_mhz" in record else "not routed alone"
+        rows.append([f"`{core.label}`", *used, fmax])
+    header = ["Core", "LUT4", "Flip-flops", "Multipliers", "Block RAMs", "Fmax, MHz"]
+    return f"{markdown_table(header, rows)}\n\nAlone on an ECP5-85F, speed grade 6, by {command}."
 
 
 def _events(_: str) -> str:

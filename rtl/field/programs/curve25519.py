@@ -96,10 +96,7 @@ def _x25519(field: Field) -> None:
         code.set(ENTRY)
         code.advance_if_bit(ENTRY, plus=2)
     assert (x2.word, z2.word) == (DIVIDEND, DIVISOR)
-    for routine in ("prepare_25519", "prepare", "divide_state"):
-        code.call(routine)
-    code.set(A, plus=DIVIDEND.offset)
-    for routine in ("reduce", "give"):
+    for routine in ("prepare_25519", "prepare", "give_quotient"):
         code.call(routine)
 
 

@@ -14,14 +14,11 @@ from .layout import (
     AT_RESULT,
     CURSOR,
     MODULUS,
-    ONE,
-    R_SQUARED,
     ROUNDS,
     ROW,
     SINK,
     STATE,
     A,
-    B,
 )
 
 DIVIDEND, DIVISOR = STATE[0], STATE[1]
@@ -42,10 +39,11 @@ def write(code: Code) -> None:
         code.call("divide_state")
         code.do(adding(AT_RESULT, DIVIDEND))
 
-    with code.routine("invert_1", "RESULT = the plain inverse of A, or zero for zero."):
-        field.multiply(field.at(R_SQUARED), field.at(ONE), into=field.at(DIVIDEND))
-        code.set(B, plus=DIVIDEND.offset)
-        code.call("divide_1")
+    with code.routine("give_quotient", "Part of X25519 and of ECDSA."):
+        code.call("divide_state")
+        code.set(A, plus=DIVIDEND.offset)
+        code.call("reduce")
+        code.call("give")
 
 
 def _start(code: Code, kind: X) -> None:

@@ -37,7 +37,6 @@ from .layout import (
 
 UNROLLED_SIZES = (2, 4)
 LOOPED_SIZES = (6, 8, 12, 16)
-SQUARING_SIZES = (4, 8)  # the primes and the modulus of RSA-2048
 
 Partial = dict[int, Word]  # the words of a sum so far, by position; a missing word is zero
 
@@ -52,9 +51,14 @@ def write(code: Code) -> None:
     for size in LOOPED_SIZES:
         with code.routine(f"multiply_{size}", f"RESULT = A * B / R in {size} words."):
             _looped(code, size)
-    for size in SQUARING_SIZES:
-        with code.routine(f"square_{size}", f"RESULT = A * A / R in {size} words.", 50):
-            _unrolled(code, _squaring_rows(code, size))
+    # RSA-2048's primes are squared in windows_4; the ROM has no room for a second copy.
+    with code.routine("square_4", "RESULT = A * A / R in 4 words."):
+        code.set(CURSOR, B)
+        code.set(B, A)
+        code.call("multiply_4")
+        code.set(B, CURSOR)
+    with code.routine("square_8", "RESULT = A * A / R in 8 words.", 50):
+        _unrolled(code, _squaring_rows(code, 8))
     _write_windows_4(code)
 
 
@@ -72,15 +76,20 @@ def _write_windows_4(code: Code) -> None:
         code.call("multiply_4")
 
 
+def refine_inverse(code: Code, modulus: Word, guess: Word) -> None:
+    """One step of Newton's iteration: INVERSE gets twice the correct bits of the guess."""
+    factor = code.temporary()
+    code.product([modulus], guess, [adding(factor, X.LOW, 2, carry_out=True)])
+    code.product([factor], guess, [adding(INVERSE, X.LOW, carry_out=True)])
+
+
 def _write_inverse(code: Code) -> None:
     with code.routine("prepare", "Derives the constant that the products need from MODULUS."):
-        # Newton's iteration doubles the correct bits, from 3: an odd square is 1 modulo 8.
+        # Three bits are correct at first: an odd square is 1 modulo 8.
         code.do(adding(INVERSE, X.ZERO, MODULUS, subtract=True))
         code.set(COUNT, plus=7)
         with code.loop(COUNT):
-            factor = code.temporary()
-            code.product([MODULUS], INVERSE, [adding(factor, X.LOW, 2, carry_out=True)])
-            code.product([factor], INVERSE, [adding(INVERSE, X.LOW, carry_out=True)])
+            refine_inverse(code, MODULUS, INVERSE)
 
     with code.routine("prepare_fold", "Then the one for unrolled products, of 2 to 8 words."):
         # (MODULUS * INVERSE + 1) / 2^272

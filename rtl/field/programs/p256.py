@@ -5,7 +5,8 @@ saves every doubling a step. No coordinate exceeds 70p. The addition law fails f
 equal, opposite or infinite, and then gives ZZ = 0, which every later step keeps.
 
 Scalar bits 260 to 1 each stand for +1 or -1, so no digit is zero and no partial sum is infinite.
-Entry j of a table is the multiple for the five bits of j, and the opposite of entry 31 - j.
+Entry j of a table is the multiple for the five bits of j, and the opposite of entry 31 - j. The
+generator's comb has six bits to an entry, taken from bits 258 to 1.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,10 @@ from .layout import (
     AT_B,
     AT_RESULT,
     BIT,
+    COUNT,
+    CURSOR,
+    ENTRY,
+    MODULUS,
     ONE,
     R_SQUARED,
     RESULT,
@@ -27,6 +32,8 @@ from .layout import (
     STATE,
     TABLE,
     VARIABLES,
+    WINDOW,
+    WORDS,
     A,
     B,
 )
@@ -48,7 +55,7 @@ def write(code: Code) -> None:
     _write_tables(code)
     _write_windows(field)
     _write_comb(field)
-    with code.routine("p256_invert", "The same as invert_1, a little faster."):
+    with code.routine("p256_invert", "RESULT = the plain inverse of A, or zero for zero."):
         code.set(B, plus=STATE.offset)
         field.multiply(field.at(R_SQUARED), field.at(ONE), into=field.at(STATE))
         code.call("divide_1")
@@ -128,15 +135,19 @@ def _write_tables(code: Code) -> None:
         for pointer in (RESULT, A):
             code.advance(pointer, plus=POINT_WORDS)
 
-    with code.routine("p256_mirror", "Fills a table's lower half from its entry 16, at A, on."):
+    doc = "Fills ROUNDS entries below A with the opposites of those from A on."
+    with code.routine("p256_reflect", doc):
         code.set(RESULT, A)
-        code.set(ROUNDS, plus=HALF)
         with code.loop(ROUNDS):
             code.advance(RESULT, plus=-POINT_WORDS)
             for at, word in enumerate(Word("mirror", 0, RESULT).span(POINT_WORDS)):
                 negated = adding(word, X.ZERO, AT_A[at], subtract=True)
                 code.do(negated if at == 1 else adding(word, AT_A[at]))
             code.advance(A, plus=POINT_WORDS)
+
+    with code.routine("p256_mirror", "Fills a table's lower half from its entry 16, at A, on."):
+        code.set(ROUNDS, plus=HALF)
+        code.call("p256_reflect")
 
     doc = "Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A."
     with code.routine("p256_tabulate", doc):
@@ -152,13 +163,13 @@ def _write_tables(code: Code) -> None:
         code.call("p256_mirror")
 
 
-def _pick(code: Code, pointer: int, table: int, spacing: int = 1) -> None:
-    """Points at the entry for five bits, from BIT down."""
+def _pick(code: Code, pointer: int, table: int, bits: int = DIGIT_BITS, spacing: int = 1) -> None:
+    """Points at the entry for some bits, from BIT down."""
     code.set(pointer, plus=table)
-    for bit in reversed(range(DIGIT_BITS)):
+    for bit in reversed(range(bits)):
         code.advance_if_bit(pointer, plus=POINT_WORDS << bit)
         if spacing > 1:
-            code.advance(BIT, plus=1 - spacing + (0 if bit else DIGIT_BITS * spacing - 1))
+            code.advance(BIT, plus=1 - spacing + (0 if bit else bits * spacing - 1))
 
 
 def _pick_by_sign(code: Code, table: int, scalar: int) -> None:
@@ -216,13 +227,42 @@ def _write_windows(field: Field) -> None:
 
 def _write_comb(field: Field) -> None:
     code, total = field.code, _point(field, STATE)
-    with code.routine("p256_comb", "Multiplies the generator, given its comb in TABLE.", 1000):
+    doc = "Readies p and the comb, from p, R^2, entry 32 and the five steps in VARIABLES."
+    with code.routine("p256_table", doc):
+        given, middle = Word("variables", VARIABLES), TABLE + (POINT_WORDS << SIGNED_TEETH - 1)
+        code.do(adding(MODULUS, given[0]))
+        code.do(adding(R_SQUARED, given[1]))
+        code.do(adding(ONE, X.ZERO, 1))
+        code.set(WORDS, plus=1)
+        code.call("prepare")
+        for index, value in ((RESULT, middle), (A, VARIABLES + 2), (CURSOR, VARIABLES + 2)):
+            code.set(index, plus=value)
+        code.set(WINDOW, plus=1)  # the entries so far, which each step doubles
+        code.set(COUNT, plus=SIGNED_TEETH - 1)
+        code.call("p256_enter")
+        code.advance(RESULT, plus=POINT_WORDS)
+        with code.loop(COUNT):
+            code.set(ENTRY, RESULT)
+            code.advance(CURSOR, plus=2)
+            code.set(A, CURSOR)
+            code.set(RESULT, plus=STATE.offset)
+            code.call("p256_enter")
+            for index, source in ((B, RESULT), (RESULT, ENTRY), (ROUNDS, WINDOW)):
+                code.set(index, source)
+            code.set(A, plus=middle)
+            code.advance(WINDOW, WINDOW)
+            code.call("p256_extend")
+        code.set(A, plus=middle)
+        code.set(ROUNDS, WINDOW)
+        code.call("p256_reflect")
+
+    with code.routine("p256_comb", "Multiplies the generator, given its comb in TABLE.", 3000):
         code.set(BIT, plus=SIGNED_TEETH * SIGNED_SPACING)
-        _pick(code, B, TABLE, SIGNED_SPACING)
+        _pick(code, B, TABLE, SIGNED_TEETH, SIGNED_SPACING)
         _start_from_entry(field)
         code.set(ROUNDS, plus=SIGNED_SPACING - 1)
         with code.loop(ROUNDS):
-            _pick(code, B, TABLE, SIGNED_SPACING)
+            _pick(code, B, TABLE, SIGNED_TEETH, SIGNED_SPACING)
             _double(total, total)
             _add(total, total, _entry(field))
         code.call("p256_project")

@@ -12,7 +12,7 @@ from ecdsa.ellipticcurve import PointJacobi
 from ecdsa.numbertheory import jacobi
 
 from sim.soc.pubkey.support import ACCELERATED, big_endian, probe, records, refused, sample
-from wattle.field_asm.combs import signed_comb_entry
+from wattle.field_asm.combs import SIGNED_TEETH, signed_comb_entry
 from wattle.reference.weierstrass import CURVES
 
 each_curve = pytest.mark.parametrize("name", CURVES)
@@ -129,9 +129,10 @@ def test_scalars_where_ladders_and_windows_meet_special_cases(device, name):
 def test_p256_scalars_that_are_twice_a_table_entry(soc):
     """The core's P-256 formulas cannot double by adding, which only these scalars could ask."""
     device, n, generator = soc(ACCELERATED), int(CURVES["p256"].order), CURVES["p256"].generator
-    for entry in range(32):
+    for entry in range(1 << SIGNED_TEETH):
         k = 2 * signed_comb_entry(entry) % n
         assert public_key(device, "p256", k) == encode(generator * k), f"{k=:x}"
+    for entry in range(32):
         k = 2 * (2 * entry - 31) % n
         shared = agree(device, "p256", scalar("p256", k), encode(generator))
         assert int.from_bytes(shared) == (generator * k).x(), f"{k=:x}"

@@ -99,99 +99,111 @@
 #define WT_FIELD_DO_SQUARE_4 520u
 
 /* RESULT = A * A / R in 8 words. */
-#define WT_FIELD_DO_SQUARE_8 587u
+#define WT_FIELD_DO_SQUARE_8 525u
 
 /* The same as windows, for residues of four words and digits of five bits. */
-#define WT_FIELD_DO_WINDOWS_4 816u
+#define WT_FIELD_DO_WINDOWS_4 754u
 
 /* Extends TABLE's entries 0 and 1 by ROUNDS further powers. */
-#define WT_FIELD_DO_TABULATE 891u
+#define WT_FIELD_DO_TABULATE 829u
 
 /* Squares RESULT, which must equal A and B, ROUNDS times. */
-#define WT_FIELD_DO_SQUARE_TIMES 901u
+#define WT_FIELD_DO_SQUARE_TIMES 839u
 
 /* Works ROUNDS digits of WINDOW bits, from BIT down, into RESULT, which must equal A. */
-#define WT_FIELD_DO_WINDOWS 908u
+#define WT_FIELD_DO_WINDOWS 846u
 
 /* The same for digits of four bits that lie 1 - WINDOW apart, one squaring to a digit. */
-#define WT_FIELD_DO_COMB 924u
+#define WT_FIELD_DO_COMB 862u
 
 /* Part of the divisions. It needs prepare, and keeps RESULT and B. */
-#define WT_FIELD_DO_DIVIDE_STATE 948u
+#define WT_FIELD_DO_DIVIDE_STATE 886u
 
 /* RESULT = B / A modulo a prime of one word; zero if A is. */
-#define WT_FIELD_DO_DIVIDE_1 1017u
+#define WT_FIELD_DO_DIVIDE_1 955u
 
-/* RESULT = the plain inverse of A, or zero for zero. */
-#define WT_FIELD_DO_INVERT_1 1022u
+/* Part of X25519 and of ECDSA. */
+#define WT_FIELD_DO_GIVE_QUOTIENT 960u
 
 /* MODULUS = 2^255 - 19, of one word. */
-#define WT_FIELD_DO_PREPARE_25519 1033u
+#define WT_FIELD_DO_PREPARE_25519 968u
 
 /* Part of the square root. */
-#define WT_FIELD_DO_POWER_25519 1045u
+#define WT_FIELD_DO_POWER_25519 980u
 
 /* OUTPUT = X25519 of INPUT, for the scalar k ^ k >> 1. */
-#define WT_FIELD_DO_X25519 1114u
+#define WT_FIELD_DO_X25519 1049u
 
 /* RESULT = A * B modulo 2^255 - 19. */
-#define WT_FIELD_DO_MULTIPLY_25519 1167u
+#define WT_FIELD_DO_MULTIPLY_25519 1098u
 
 /* RESULT = A + B. CURVE_B holds 2d. */
-#define WT_FIELD_DO_EDWARDS_ADD 1170u
+#define WT_FIELD_DO_EDWARDS_ADD 1101u
 
 /* RESULT = 2A. */
-#define WT_FIELD_DO_EDWARDS_DOUBLE 1197u
+#define WT_FIELD_DO_EDWARDS_DOUBLE 1128u
 
 /* RESULT = the x and y of A. */
-#define WT_FIELD_DO_EDWARDS_AFFINE 1219u
+#define WT_FIELD_DO_EDWARDS_AFFINE 1150u
 
 /* For y at A and d at B: RESULT = a candidate x, v x^2 - u and v x^2 + u (RFC 8032, 5.1.3). */
-#define WT_FIELD_DO_EDWARDS_ROOT 1231u
+#define WT_FIELD_DO_EDWARDS_ROOT 1162u
 
 /* RESULT = A + B on any curve. */
-#define WT_FIELD_DO_CURVE_ADD 1264u
+#define WT_FIELD_DO_CURVE_ADD 1195u
 
 /* RESULT = x^3 + b, for plain x, y and b at A. */
-#define WT_FIELD_DO_CURVE_SIDE_0 1416u
+#define WT_FIELD_DO_CURVE_SIDE_0 1347u
 
 /* RESULT = x^3 - 3x + b, likewise. */
-#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1442u
+#define WT_FIELD_DO_CURVE_SIDE_MINUS_3 1373u
 
 /* After either: OUTPUT is zero if y^2 = RESULT. */
-#define WT_FIELD_DO_CURVE_DEFECT 1448u
+#define WT_FIELD_DO_CURVE_DEFECT 1379u
 
 /* RESULT = the point whose plain x and y are at A. */
-#define WT_FIELD_DO_P256_ENTER 1468u
+#define WT_FIELD_DO_P256_ENTER 1399u
 
 /* RESULT = A + B, for finite points of different x. */
-#define WT_FIELD_DO_P256_ADD 1476u
+#define WT_FIELD_DO_P256_ADD 1407u
 
 /* RESULT = 2A, for a RESULT that is not A. */
-#define WT_FIELD_DO_P256_DOUBLE 1508u
+#define WT_FIELD_DO_P256_DOUBLE 1439u
 
 /* VARIABLES = the running sum, as curve_add holds points. */
-#define WT_FIELD_DO_P256_PROJECT 1534u
+#define WT_FIELD_DO_P256_PROJECT 1465u
 
 /* Sets ROUNDS entries from RESULT on to those from A on, plus B. */
-#define WT_FIELD_DO_P256_EXTEND 1541u
+#define WT_FIELD_DO_P256_EXTEND 1472u
+
+/* Fills ROUNDS entries below A with the opposites of those from A on. */
+#define WT_FIELD_DO_P256_REFLECT 1479u
 
 /* Fills a table's lower half from its entry 16, at A, on. */
-#define WT_FIELD_DO_P256_MIRROR 1548u
+#define WT_FIELD_DO_P256_MIRROR 1489u
 
 /* Fills the table whose entry 16 is RESULT with odd multiples of the plain point at A. */
-#define WT_FIELD_DO_P256_TABULATE 1559u
+#define WT_FIELD_DO_P256_TABULATE 1493u
 
 /* VARIABLES = TABLE's point times the scalar. */
-#define WT_FIELD_DO_P256_MULTIPLY 1572u
+#define WT_FIELD_DO_P256_MULTIPLY 1506u
 
 /* The same plus the second table's point times the second scalar. The law may fail. */
-#define WT_FIELD_DO_P256_MULTIPLY_TWO 1743u
+#define WT_FIELD_DO_P256_MULTIPLY_TWO 1677u
+
+/* Readies p and the comb, from p, R^2, entry 32 and the five steps in VARIABLES. */
+#define WT_FIELD_DO_P256_TABLE 1878u
 
 /* Multiplies the generator, given its comb in TABLE. */
-#define WT_FIELD_DO_P256_COMB 1944u
+#define WT_FIELD_DO_P256_COMB 1907u
 
-/* The same as invert_1, a little faster. */
-#define WT_FIELD_DO_P256_INVERT 2028u
+/* RESULT = the plain inverse of A, or zero for zero. */
+#define WT_FIELD_DO_P256_INVERT 1993u
+
+/* After p256_table: OUTPUT = the x of the scalar times G. */
+#define WT_FIELD_DO_ECDSA_COMMIT 1998u
+
+/* Then OUTPUT = (z + x d) / k mod n, for n, d, z, k and -1 / n mod 2^256 in VARIABLES. */
+#define WT_FIELD_DO_ECDSA_RESPOND 2004u
 
 #endif

@@ -111,6 +111,14 @@ wt_status wt_ntt_engine_close(wt_ntt_job *job);
 uint32_t wt_ntt_engine_await_findings(wt_ntt_job *job);
 void wt_ntt_engine_await_outputs(wt_ntt_job *job);
 
+/* Cheaper still, after two rounds of wt_ntt_expand_ahead, a load and a sample in another format:
+ * waits only for the outputs of the steps before those, so the core has work meanwhile. */
+#if WT_HAS_NTT && WT_HAS_KECCAK
+void wt_ntt_engine_await_earlier_outputs(wt_ntt_job *job);
+#else
+#define wt_ntt_engine_await_earlier_outputs wt_ntt_engine_await_outputs
+#endif
+
 /* Optional, after the last step: a sync that also starts the core's wipe, so that the caller can
  * read its outputs and wipe its own buffers meanwhile. Only the close may follow. */
 void wt_ntt_engine_begin_close(wt_ntt_job *job);
@@ -126,6 +134,16 @@ void wt_ntt_engine_inverse(wt_ntt_job *job, unsigned slot);
 /* `form` is a value for the MULTIPLY register, with ROOTS only as in wt_ntt_twist(). The functions
  * below build the usual ones. */
 void wt_ntt_engine_multiply(wt_ntt_job *job, uint32_t form, uint32_t factor, uint32_t addend);
+
+/* Two of those, with no constants, in a ring of 256 coefficients. */
+#if WT_HAS_NTT
+void wt_ntt_engine_multiply_twice(wt_ntt_job *job, uint32_t first, uint32_t second);
+#else
+WT_INLINE void wt_ntt_engine_multiply_twice(wt_ntt_job *job, uint32_t first, uint32_t second) {
+    wt_ntt_engine_multiply(job, first, 0, 0);
+    wt_ntt_engine_multiply(job, second, 0, 0);
+}
+#endif
 
 WT_INLINE uint32_t wt_ntt_operands(unsigned d, unsigned a, unsigned b, unsigned c) {
     return d << WT_NTT_MULTIPLY_D_LSB | a << WT_NTT_MULTIPLY_A_LSB | b << WT_NTT_MULTIPLY_B_LSB |
@@ -165,8 +183,8 @@ WT_INLINE void wt_ntt_pairwise(wt_ntt_job *job, unsigned d, unsigned a, unsigned
                                bool accumulate) {
     uint32_t even = WT_NTT_MULTIPLY_PAIRS_EVEN | (accumulate ? WT_NTT_MULTIPLY_PLUS_SLOT : 0);
     uint32_t odd = WT_NTT_MULTIPLY_PAIRS_ODD | WT_NTT_MULTIPLY_PLUS_SLOT;
-    wt_ntt_engine_multiply(job, wt_ntt_operands(d, a, b, d) | even, 0, 0);
-    wt_ntt_engine_multiply(job, wt_ntt_operands(d, a, twist, d) | odd, 0, 0);
+    wt_ntt_engine_multiply_twice(job, wt_ntt_operands(d, a, b, d) | even,
+                                 wt_ntt_operands(d, a, twist, d) | odd);
 }
 
 /* Moves, of the first format->count coefficients. */
@@ -213,16 +231,28 @@ void wt_ntt_engine_sample(wt_ntt_job *job, unsigned slot, unsigned first,
 void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, size_t len,
                       uint32_t tail, unsigned tail_len);
 
-/* The same for a seed of 32 bytes. With `again` the job's last hash of this function began with the
- * same bytes, which the core still has. */
+/* That, then a sample of 256 coefficients, as one step. The seed has 32 bytes, and the counter one
+ * for SHAKE256 and two for SHAKE128. Unless the counter is zero, the job's last hash of the same
+ * function must have had the same seed, which the core then still holds. */
+WT_INLINE unsigned wt_ntt_counter_bytes(wt_ntt_hash function) { return 2 - function; }
+
 #if WT_HAS_NTT && WT_HAS_KECCAK
-void wt_ntt_hash_counter(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, bool again,
-                         uint32_t tail, unsigned tail_len);
+void wt_ntt_expand(wt_ntt_job *job, unsigned slot, wt_ntt_hash function, const uint8_t *seed,
+                   uint32_t counter, const wt_ntt_format *format);
+
+/* The hash alone, so that another move can hide its permutation; wt_ntt_engine_sample follows. */
+void wt_ntt_expand_ahead(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed,
+                         uint32_t counter);
 #else
-WT_INLINE void wt_ntt_hash_counter(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed,
-                                   bool again, uint32_t tail, unsigned tail_len) {
-    (void)again;
-    wt_ntt_hash_seed(job, function, seed, 32, tail, tail_len);
+WT_INLINE void wt_ntt_expand_ahead(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed,
+                                   uint32_t counter) {
+    wt_ntt_hash_seed(job, function, seed, 32, counter, wt_ntt_counter_bytes(function));
+}
+
+WT_INLINE void wt_ntt_expand(wt_ntt_job *job, unsigned slot, wt_ntt_hash function,
+                             const uint8_t *seed, uint32_t counter, const wt_ntt_format *format) {
+    wt_ntt_expand_ahead(job, function, seed, counter);
+    wt_ntt_engine_sample(job, slot, 0, format);
 }
 #endif
 

@@ -4,6 +4,9 @@
 
 #define SIGN_BYTES 8
 
+const wt_ntt_format wt_ml_dsa_uniform = {
+    .layout = 24 | WT_NTT_DROP_TOP | WT_NTT_DROP, .scale = WT_NTT_UNIT, .bound = Q, .count = N};
+
 bool wt_ml_dsa_frame(wt_ml_dsa_message *message, const uint8_t *data, size_t data_len,
                      const uint8_t *context, size_t context_len) {
     if (context_len > WT_ML_DSA_MAX_CONTEXT_BYTES) {
@@ -47,11 +50,7 @@ void wt_ml_dsa_hash_message(wt_ntt_job *job, uint8_t mu[64], const uint8_t tr[64
 
 void wt_ml_dsa_sample_entry(wt_ntt_job *job, unsigned slot, const uint8_t rho[32], unsigned row,
                             unsigned column) {
-    static const wt_ntt_format uniform = {
-        .layout = 24 | WT_NTT_DROP_TOP | WT_NTT_DROP, .scale = WT_NTT_UNIT, .bound = Q, .count = N};
-    uint32_t position = column | row << 8;
-    wt_ntt_hash_counter(job, WT_NTT_SHAKE128, rho, position != 0, position, 2);
-    wt_ntt_engine_sample(job, slot, 0, &uniform);
+    wt_ntt_expand(job, slot, WT_NTT_SHAKE128, rho, column | row << 8, &wt_ml_dsa_uniform);
 }
 
 void wt_ml_dsa_start_challenge(wt_ntt_job *job, const wt_ml_dsa_parameters *set,

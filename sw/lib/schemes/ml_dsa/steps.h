@@ -35,6 +35,8 @@ bool wt_ml_dsa_frame(wt_ml_dsa_message *message, const uint8_t *data, size_t dat
 void wt_ml_dsa_hash_message(wt_ntt_job *job, uint8_t mu[64], const uint8_t tr[64],
                             wt_ml_dsa_message *message);
 
+extern const wt_ntt_format wt_ml_dsa_uniform;
+
 /* One entry of the matrix (algorithm 32). A job samples entry (0, 0) first. */
 void wt_ml_dsa_sample_entry(wt_ntt_job *job, unsigned slot, const uint8_t rho[32], unsigned row,
                             unsigned column);

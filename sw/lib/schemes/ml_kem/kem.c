@@ -31,7 +31,7 @@ static wt_status generate(unsigned k, uint8_t *public_key, uint8_t *secret, cons
     wt_ntt_job job;
 
     wt_ntt_engine_open(&job, WT_NTT_RING_3329_PAIRED, storage, wt_kpke_slots(k));
-    wt_ntt_hash_counter(&job, WT_NTT_SHA3_512, coins, false, k, 1);
+    wt_ntt_hash_seed(&job, WT_NTT_SHA3_512, coins, HASH_BYTES, k, 1);
     wt_ntt_engine_squeeze(&job, seeds, sizeof seeds);
     wt_kpke_keygen(&job, k, secret, public_key, key_copy, seeds);
     wt_ntt_engine_hash_start(&job, WT_NTT_SHA3_256);

@@ -16,7 +16,7 @@ enum { SUM = 0 };
 static unsigned vector_slot(unsigned j) { return 4 * j + 1; }
 static unsigned spare_slot(unsigned k) { return 4 * k + 1; }
 static unsigned twist_slot(unsigned j) { return 4 * j + 3; }
-static unsigned entry_slot(unsigned j) { return j % 2 ? 6 : 2; }
+static unsigned entry_slot(unsigned j) { return j % 2 * 4 + 2; }
 static unsigned row_slot(unsigned k, unsigned i) { return i == k - 1 ? 4 * k + 3 : 4 * i + 10; }
 
 /* With 30 fraction bits the scale's error stays below 1 / (2 * Q), so rounding is exact. */
@@ -50,17 +50,20 @@ static const compression *compression_for(unsigned k) {
 
 static const wt_ntt_format *eta_1(unsigned k) { return k == 2 ? &eta_3 : &eta_2; }
 
-static void sample_noise(wt_ntt_job *job, unsigned slot, const uint8_t *seed, unsigned nonce,
-                         const wt_ntt_format *eta) {
-    wt_ntt_hash_counter(job, WT_NTT_SHAKE256, seed, nonce != 0, nonce, 1);
-    wt_ntt_engine_sample(job, slot, 0, eta);
+WT_INLINE void sample_noise(wt_ntt_job *job, unsigned slot, const uint8_t *seed, unsigned nonce,
+                            const wt_ntt_format *eta) {
+    wt_ntt_expand(job, slot, WT_NTT_SHAKE256, seed, nonce, eta);
 }
 
-static void add_product(wt_ntt_job *job, unsigned j) {
+WT_INLINE void sample_entry(wt_ntt_job *job, unsigned j, const uint8_t *rho, uint32_t position) {
+    wt_ntt_expand(job, entry_slot(j), WT_NTT_SHAKE128, rho, position, &uniform);
+}
+
+static __attribute__((noinline)) void add_product(wt_ntt_job *job, unsigned j) {
     wt_ntt_pairwise(job, SUM, entry_slot(j), vector_slot(j), twist_slot(j), j > 0);
 }
 
-static void add_first_product(wt_ntt_job *job, unsigned j) {
+WT_INLINE void add_first_product(wt_ntt_job *job, unsigned j) {
     wt_ntt_twist(job, twist_slot(j), vector_slot(j));
     add_product(job, j);
 }
@@ -76,22 +79,23 @@ static void finish_row(wt_ntt_job *job, purpose aim, unsigned k, unsigned i) {
 }
 
 /* The matrix times a sampled vector, plus noise. The caller has to finish the last row. */
-static void multiply_matrix(wt_ntt_job *job, purpose aim, unsigned k, const uint8_t *rho,
-                            const uint8_t *seed) {
+WT_INLINE void multiply_matrix(wt_ntt_job *job, purpose aim, unsigned k, const uint8_t *rho,
+                               const uint8_t *seed) {
+#pragma GCC unroll 1
+    for (unsigned j = 0; j < k; j++) {
+        sample_noise(job, vector_slot(j), seed, j, eta_1(k));
+        if (j > 0) {
+            add_first_product(job, j - 1);
+        }
+        sample_entry(job, j, rho, aim == KEYGEN ? j : j << 8);
+        wt_ntt_engine_forward(job, vector_slot(j));
+    }
+#pragma GCC unroll 1
     for (unsigned i = 0; i < k; i++) {
-        for (unsigned j = 0; j < k; j++) {
-            if (i == 0) {
-                sample_noise(job, vector_slot(j), seed, j, eta_1(k));
-                if (j > 0) {
-                    add_first_product(job, j - 1);
-                }
-            }
-            uint32_t position = aim == KEYGEN ? j | i << 8 : i | j << 8;
-            wt_ntt_hash_counter(job, WT_NTT_SHAKE128, rho, position != 0, position, 2);
-            wt_ntt_engine_sample(job, entry_slot(j), 0, &uniform);
-            if (i == 0) {
-                wt_ntt_engine_forward(job, vector_slot(j));
-            } else if (j == 0) {
+#pragma GCC unroll 1
+        for (unsigned j = 0; j < (i == 0 ? 0 : k); j++) {
+            sample_entry(job, j, rho, aim == KEYGEN ? j | i << 8 : i | j << 8);
+            if (j == 0) {
                 finish_row(job, aim, k, i - 1);
             } else {
                 add_product(job, j - 1);
@@ -115,6 +119,7 @@ static void multiply_matrix(wt_ntt_job *job, purpose aim, unsigned k, const uint
 void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t *t_copy,
                     const uint8_t seeds[64]) {
     multiply_matrix(job, KEYGEN, k, seeds, seeds + SEED_BYTES);
+#pragma GCC unroll 1
     for (unsigned i = 0; i < k; i++) {
         size_t at = i * WT_KPKE_POLY_BYTES;
         wt_ntt_engine_store(job, t + at, row_slot(k, i), &encoded);

@@ -1,6 +1,6 @@
 #include "wattle/ecdsa.h"
 
-#include "engines/field/engine.h"
+#include "engines/field/signing.h"
 #include "engines/field/words.h"
 #include "schemes/weierstrass/point.h"
 #include "schemes/weierstrass/scalar.h"
@@ -21,8 +21,7 @@ typedef struct {
 
 typedef struct {
     nonce_generator generator;
-    wt_ec_scalar secret, nonce, s;
-    wt_ec_point point;
+    wt_ec_scalar secret, nonce;
 } signing_secrets;
 
 /* V = HMAC_K(V) */
@@ -39,76 +38,115 @@ static wt_status rekey(nonce_generator *generator, uint8_t separator, size_t see
     return status == WT_OK ? advance(generator) : status;
 }
 
-static wt_status seed_generator(nonce_generator *generator, const wt_curve *curve,
-                                const wt_ec_scalar *secret, const wt_ec_scalar *digest) {
+/* The digest as a scalar. It is below 2n on every curve here. */
+static void digest_scalar(wt_ec_scalar *z, const wt_ec_order *order, const uint8_t *digest) {
+    wt_ec_scalar_from_bits(z, order, digest, HASH_BYTES);
+    wt_words_reduce_once(z->words, 0, order->n.words, WT_EC_WORDS);
+}
+
+/* Copies 32 bytes to one byte past a word, after `before`, and returns the byte left over. */
+static __attribute__((noinline)) uint32_t copy_shifted(wt_word *to, const wt_word *from,
+                                                       uint32_t before) {
+#pragma GCC unroll 1
+    for (const wt_word *end = from + HASH_BYTES / 4; from != end; from += 2, to += 2) {
+        uint32_t first = from[0], second = from[1];
+        to[0] = before | first << 8;
+        to[1] = first >> 24 | second << 8;
+        before = second >> 24;
+    }
+    return before;
+}
+
+/* The long way: for unaligned inputs, short curves, and a digest that may need reducing. */
+static __attribute__((cold, noinline)) void encode_seed(uint8_t *seed, const wt_curve *curve,
+                                                        const uint8_t *secret, size_t secret_len,
+                                                        const uint8_t *digest) {
     size_t width = curve->order.bytes;
-    memset(generator->key, 0, HASH_BYTES);
-    memset(generator->input, 1, HASH_BYTES);
-    wt_ec_scalar_encode(generator->input + HASH_BYTES + 1, curve, secret);
-    wt_ec_scalar_encode(generator->input + HASH_BYTES + 1 + width, curve, digest);
-    wt_status status = rekey(generator, 0, 2 * width);
-    return status == WT_OK ? rekey(generator, 1, 2 * width) : status;
+    wt_ec_scalar z;
+    seed[0] = 0;
+    memcpy(seed + width - secret_len, secret, secret_len);
+    digest_scalar(&z, &curve->order, digest);
+    wt_ec_scalar_encode(seed + width, curve, &z);
 }
 
-/* A coordinate and a truncated digest are both below 2n on every curve here. */
-static void reduce_once(uint32_t value[WT_EC_WORDS], const wt_ec_order *order) {
-    wt_words_reduce_once(value, 0, order->n.words, WT_EC_WORDS);
-}
-
-/* Leaves r in point.x and s in s, or returns WT_ERR_SCALAR to ask for another nonce. */
-static wt_status sign_with_nonce(signing_secrets *work, const wt_curve *curve,
-                                 const wt_ec_scalar *digest) {
-    const wt_ec_order *order = &curve->order;
-    wt_status status = wt_ec_mul_base(&work->point, curve, &work->nonce);
-    if (status != WT_OK) {
-        return status;
+static wt_status seed_generator(nonce_generator *generator, const wt_curve *curve,
+                                const uint8_t *secret, size_t secret_len, const uint8_t *digest) {
+    uint8_t *seed = generator->input + HASH_BYTES + 1;
+#pragma GCC unroll 1
+    for (size_t at = 0; at < HASH_BYTES / 4; at++) {
+        ((volatile wt_word *)generator->key)[at] = 0;
+        ((volatile wt_word *)generator->input)[at] = 0x01010101;
     }
-    reduce_once(work->point.x, order);
-    memcpy(work->s.words, work->point.x, sizeof work->s);
-    status = wt_field_engine_scalar_mul_add(&work->s, order, &work->s, &work->secret, digest);
-    if (status == WT_OK) {
-        status = wt_field_engine_scalar_divide(&work->s, 1, order, &work->nonce);
+    if (wt_is_aligned(secret) && wt_is_aligned(digest) &&
+        wt_load32_be(digest) < curve->order.n.words[WT_EC_WORDS - 1]) {
+        wt_word *words = (wt_word *)(seed - 1);
+        uint32_t last = copy_shifted(words, (const wt_word *)secret, 0);
+        last = copy_shifted(words + HASH_BYTES / 4, (const wt_word *)digest, last);
+        seed[2 * HASH_BYTES - 1] = (uint8_t)last;
+    } else {
+        encode_seed(seed, curve, secret, secret_len, digest);
     }
-    if (status == WT_OK && (wt_words_are_zero(work->point.x, WT_EC_WORDS) ||
-                            wt_words_are_zero(work->s.words, WT_EC_WORDS))) {
-        status = WT_ERR_SCALAR;
+    wt_status status = WT_OK;
+#pragma GCC unroll 1
+    for (uint8_t separator = 0; separator < 2 && status == WT_OK; separator++) {
+        status = rekey(generator, separator, 2u * curve->order.bytes);
     }
     return status;
 }
 
-static wt_status sign(signing_secrets *work, const wt_curve *curve, const wt_ec_scalar *digest) {
-    wt_status status = seed_generator(&work->generator, curve, &work->secret, digest);
-    for (int tries = 0; tries < MAX_NONCES && status == WT_OK; tries++) {
-        status = advance(&work->generator);
-        if (status != WT_OK) {
-            return status;
-        }
-        wt_ec_scalar_from_bits(&work->nonce, &curve->order, work->generator.input, HASH_BYTES);
-        status = sign_with_nonce(work, curve, digest);
-        if (status != WT_ERR_SCALAR) {
-            return status;
-        }
-        status = rekey(&work->generator, 0, 0);
+/* The rest of a signature, after sign_start. The inputs are parsed, and r encoded, while the core
+ * works, and the scalars are wiped. `*again` asks for another nonce. */
+static wt_status respond(wt_field_signing *job, signing_secrets *work, uint8_t *signature,
+                         const uint8_t *secret, size_t secret_len, const uint8_t *digest,
+                         bool *again) {
+    const wt_ec_order *order = &job->curve->order;
+    wt_ec_point pair;
+    wt_ec_scalar z;
+    wt_status status = wt_ec_scalar_decode(&work->secret, job->curve, secret, secret_len);
+    *again = !wt_ec_scalar_in_range(&work->nonce, order);
+    if (status != WT_OK || *again) {
+        wt_wipe(&work->secret, sizeof work->secret);
+        wt_wipe(&work->nonce, sizeof work->nonce);
+        return status;
     }
-    return status == WT_OK ? WT_ERR_SELF_CHECK : status;
+    digest_scalar(&z, order, digest);
+    wt_field_engine_sign_respond(job, &pair, &work->nonce, &work->secret, &z);
+    uint32_t zero = wt_words_are_zero(pair.x, WT_EC_WORDS);
+    wt_words_to_be(signature, order->bytes, pair.x);
+    wt_wipe(&work->secret, sizeof work->secret);
+    wt_wipe(&work->nonce, sizeof work->nonce);
+    status = wt_field_engine_sign_finish(job, &pair);
+    *again = zero | wt_words_are_zero(pair.y, WT_EC_WORDS);
+    wt_words_to_be(signature + order->bytes, order->bytes, pair.y);
+    if (__builtin_expect(status != WT_OK || *again, 0)) {
+        wt_wipe(signature, 2u * order->bytes);
+    }
+    return status;
 }
 
 wt_status wt_ecdsa_sign_digest(uint8_t *signature, const wt_curve *curve, const uint8_t *secret,
                                size_t secret_len, const uint8_t digest[32]) {
-    wt_ec_scalar z;
-    wt_ec_scalar_from_bits(&z, &curve->order, digest, HASH_BYTES);
-    reduce_once(z.words, &curve->order);
-
+    if (secret_len != curve->order.bytes && secret_len != curve->field_bytes) {
+        return WT_ERR_LENGTH;
+    }
     signing_secrets work;
-    wt_status status = wt_ec_scalar_decode(&work.secret, curve, secret, secret_len);
-    if (status == WT_OK) {
-        status = sign(&work, curve, &z);
+    wt_field_signing job;
+    wt_field_engine_sign_open(&job, curve);
+    wt_status status = seed_generator(&work.generator, curve, secret, secret_len, digest);
+    for (int tries = 1; status == WT_OK && (status = advance(&work.generator)) == WT_OK; tries++) {
+        bool again;
+        wt_ec_scalar_from_bits(&work.nonce, &curve->order, work.generator.input, HASH_BYTES);
+        wt_field_engine_sign_start(&job, &work.nonce);
+        status = respond(&job, &work, signature, secret, secret_len, digest, &again);
+        if (__builtin_expect(status != WT_OK || !again, 1)) {
+            break;
+        }
+        wt_field_engine_sign_close(&job);
+        wt_field_engine_sign_open(&job, curve);
+        status = tries < MAX_NONCES ? rekey(&work.generator, 0, 0) : WT_ERR_SELF_CHECK;
     }
-    if (status == WT_OK) {
-        wt_words_to_be(signature, curve->order.bytes, work.point.x);
-        wt_ec_scalar_encode(signature + curve->order.bytes, curve, &work.s);
-    }
-    wt_wipe(&work, sizeof work);
+    wt_wipe(&work.generator, sizeof work.generator);
+    wt_field_engine_sign_close(&job);
     return status;
 }
 

@@ -8,7 +8,7 @@
 static uint32_t words_for(size_t len) { return ((uint32_t)len + 1) / WT_FIELD_WORD_BYTES + 1; }
 
 wt_status wt_field_engine_product(uint8_t *out, wt_number a, wt_number b) {
-    enum { ROOM = 2 * WT_FIELD_MAX_WORDS, A = WT_FIELD_AT_VARIABLES, PRODUCT = A + ROOM };
+    enum { ROOM = 2 * WT_FIELD_NUMBER_WORDS, A = WT_FIELD_AT_VARIABLES, PRODUCT = A + ROOM };
     enum { B = PRODUCT + ROOM };
     wt_field_unit unit = WT_FIELD_UNIT;
     uint32_t words = words_for(a.len + b.len);
@@ -97,7 +97,7 @@ static void raise_secret(wt_field_unit *unit, wt_number modulus, wt_number base,
     wt_field_copy(unit, wt_field_entry(&group, 1), WT_FIELD_Y, unit->words);
     wt_field_put_exponent(exponent);
     /* The larger table pays for itself from 320 bits, where it fits. */
-    bool wide = exponent.len > 40 && unit->words <= WT_FIELD_MAX_WORDS / 2;
+    bool wide = exponent.len > 40 && unit->words <= WT_FIELD_NUMBER_WORDS / 2;
     wt_field_windows(unit, &group, WT_FIELD_X, 8 * (uint32_t)exponent.len,
                      wide ? WIDE_WINDOW : WT_FIELD_WINDOW);
 }
@@ -117,7 +117,7 @@ wt_status wt_field_engine_rsa_private(uint8_t *out, wt_number n, const wt_rsa_pr
      * stay in the core, signed and zero-extended to the largest size. */
     enum { MQ = WT_FIELD_U, H = WT_FIELD_V };
     wt_field_unit unit = WT_FIELD_UNIT;
-    wt_field_clear(&unit, MQ, 2 * WT_FIELD_MAX_WORDS);
+    wt_field_clear(&unit, MQ, 2 * WT_FIELD_NUMBER_WORDS);
 
     raise_secret(&unit, key->q, data, key->dq);
     wt_field_leave(&unit, MQ, WT_FIELD_X);

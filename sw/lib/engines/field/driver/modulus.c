@@ -11,7 +11,7 @@ static const struct {
 } sizes[] = {
     {1, WT_FIELD_DO_MULTIPLY_1, WT_FIELD_DO_MULTIPLY_1},
     {2, WT_FIELD_DO_MULTIPLY_2, WT_FIELD_DO_MULTIPLY_2},
-    {4, WT_FIELD_DO_MULTIPLY_4, WT_FIELD_DO_SQUARE_4},
+    {4, WT_FIELD_DO_MULTIPLY_4, WT_FIELD_DO_MULTIPLY_4},
     {6, WT_FIELD_DO_MULTIPLY_6, WT_FIELD_DO_MULTIPLY_6},
     {8, WT_FIELD_DO_MULTIPLY_8, WT_FIELD_DO_SQUARE_8},
     {12, WT_FIELD_DO_MULTIPLY_12, WT_FIELD_DO_MULTIPLY_12},
@@ -100,7 +100,7 @@ void wt_field_use(wt_field_unit *unit, wt_number modulus) {
      * step also shrinks it, to within R / 2^80 + 0.77 M. */
     estimate_radix(unit, WT_FIELD_X, modulus);
     uint32_t exponent = 16 * unit->words;
-    uint32_t bit = 16 * WT_FIELD_MAX_WORDS;
+    uint32_t bit = 16 * WT_FIELD_NUMBER_WORDS;
     while (bit > exponent) {
         bit >>= 1;
     }

@@ -3,18 +3,19 @@
 #include "engines/field/driver/combs.h"
 #include "support/ct.h"
 
-enum { PLAIN = WT_FIELD_X, STEP = PLAIN + 2 };
+enum { PLAIN = WT_FIELD_X };
 
 #define POINT_WORDS 4u
 #define ENTRIES 32u
 #define MIDDLE (WT_FIELD_AT_TABLE + ENTRIES / 2 * POINT_WORDS) /* the first positive entry */
 #define SECOND_MIDDLE (MIDDLE + ENTRIES * POINT_WORDS)
 #define SCALAR_BYTES 36u
-#define NEGATIVE_TOP 0x0Fu /* bits 260 to 256 of a scalar; a positive one has the opposite */
+#define WINDOW_SIGN (1u << 260 % 32)
+#define COMB_SIGN (1u << 258 % 32)
 
-/* Writes whichever of k and k - n is odd, plus 2^260. Its bits from 1 up, read as +1 and -1, then
- * add up to that odd number. */
-static __attribute__((noinline)) void put_signed(uint32_t offset, const wt_ec_scalar *k) {
+/* Writes whichever of k and k - n is odd, plus the sign bit. Its bits from 1 up, read as +1 and -1,
+ * then add up to that odd number. */
+WT_INLINE void put_signed(uint32_t offset, const wt_ec_scalar *k, uint32_t sign) {
     uint32_t odd = wt_ct_barrier(k->words[0] & 1);
     uint32_t even_mask = wt_ct_barrier(odd - 1);
     uint32_t borrow = 0;
@@ -24,8 +25,14 @@ static __attribute__((noinline)) void put_signed(uint32_t offset, const wt_ec_sc
         wt_field_write(offset + 4 * at, word - part - borrow);
         borrow = (uint32_t)(word < part) | (uint32_t)(word - part < borrow);
     }
-    wt_field_write(offset + 4 * WT_EC_WORDS, NEGATIVE_TOP + odd);
+    wt_field_write(offset + 4 * WT_EC_WORDS, sign - 1 + odd);
 }
+
+static __attribute__((noinline)) void put_for_windows(uint32_t offset, const wt_ec_scalar *k) {
+    put_signed(offset, k, WINDOW_SIGN);
+}
+
+void wt_field_p256_put_for_comb(const wt_ec_scalar *k) { put_signed(WT_FIELD_SCALAR, k, COMB_SIGN); }
 
 /* Runs a routine on a plain point. */
 static __attribute__((noinline)) void run_on(wt_field_unit *unit, uint32_t routine, uint32_t result,
@@ -36,30 +43,35 @@ static __attribute__((noinline)) void run_on(wt_field_unit *unit, uint32_t routi
 }
 
 void wt_field_p256_mul(wt_field_unit *unit, const wt_ec_scalar *k, uint32_t point) {
-    put_signed(WT_FIELD_SCALAR, k);
+    put_for_windows(WT_FIELD_SCALAR, k);
     wt_field_run(unit, WT_FIELD_DO_P256_TABULATE, MIDDLE, point, 0);
     wt_field_run_long(unit, WT_FIELD_DO_P256_MULTIPLY, 0, 0, 0);
+}
+
+wt_status wt_field_p256_start_table(void) {
+#define POINT(number) wt_field_p256_comb[number].x, wt_field_p256_comb[number].y
+    static const uint32_t *const numbers[] = {
+        wt_p256.p, wt_field_groups[WT_GROUP_P256].field_r_squared,
+        POINT(WT_FIELD_P256_STEPS), POINT(0), POINT(1), POINT(2), POINT(3), POINT(4),
+    };
+    wt_status status = wt_field_put_each_256(WT_FIELD_AT_VARIABLES, numbers, 14);
+    wt_field_write(WT_CORE_COMMAND, WT_FIELD_DO_P256_TABLE);
+    return status;
 }
 
 /* A sum could meet its entry e only in the last round, for k = 2e modulo n. No such k ends with
  * that entry. */
 void wt_field_p256_mul_base(wt_field_unit *unit, const wt_ec_scalar *k) {
-    run_on(unit, WT_FIELD_DO_P256_ENTER, MIDDLE, &wt_field_p256_comb[WT_FIELD_P256_STEPS]);
-#pragma GCC unroll 1
-    for (uint32_t step = 0; step < WT_FIELD_P256_STEPS; step++) {
-        run_on(unit, WT_FIELD_DO_P256_ENTER, STEP, &wt_field_p256_comb[step]);
-        WT_FIELD_SET(ROUNDS, 1u << step);
-        wt_field_run(unit, WT_FIELD_DO_P256_EXTEND, MIDDLE + (POINT_WORDS << step), MIDDLE, STEP);
-    }
-    wt_field_run(unit, WT_FIELD_DO_P256_MIRROR, 0, MIDDLE, 0);
-    put_signed(WT_FIELD_SCALAR, k);
+    wt_field_fail(unit, wt_field_p256_start_table());
+    wt_field_fail(unit, wt_field_await());
+    wt_field_p256_put_for_comb(k);
     wt_field_run_long(unit, WT_FIELD_DO_P256_COMB, 0, 0, 0);
 }
 
 void wt_field_p256_double_mul(wt_field_unit *unit, const wt_ec_scalar *u, const wt_ec_scalar *v,
                               uint32_t point) {
-    put_signed(WT_FIELD_SCALAR, v);
-    put_signed(WT_FIELD_SCALAR + SCALAR_BYTES, u);
+    put_for_windows(WT_FIELD_SCALAR, v);
+    put_for_windows(WT_FIELD_SCALAR + SCALAR_BYTES, u);
     wt_field_run(unit, WT_FIELD_DO_P256_TABULATE, MIDDLE, point, 0);
     run_on(unit, WT_FIELD_DO_P256_TABULATE, SECOND_MIDDLE, &wt_p256.generator);
     wt_field_run_long(unit, WT_FIELD_DO_P256_MULTIPLY_TWO, 0, 0, 0);

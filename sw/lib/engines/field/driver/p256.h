@@ -6,7 +6,12 @@
 
 #include "engines/field/driver/unit.h"
 
-/* k * point and k * G, for 1 <= k < n. */
+void wt_field_p256_put_for_comb(const wt_ec_scalar *k);
+
+/* Selects the prime and starts on the generator's comb; wt_field_await must follow. */
+wt_status wt_field_p256_start_table(void);
+
+/* k * point and k * G, for 1 <= k < n. The second selects the prime itself. */
 void wt_field_p256_mul(wt_field_unit *unit, const wt_ec_scalar *k, uint32_t point);
 void wt_field_p256_mul_base(wt_field_unit *unit, const wt_ec_scalar *k);
 

@@ -30,7 +30,7 @@ wt_status wt_field_engine_scalar_divide(wt_ec_scalar *values, size_t count,
     wt_field_unit unit = WT_FIELD_UNIT;
     use_order(&unit, order);
     wt_field_put_256(&unit, A, divisor->words);
-    wt_field_run_long(&unit, WT_FIELD_DO_INVERT_1, B, A, 0); /* R / divisor */
+    wt_field_invert(&unit, B, A);
     for (size_t at = 0; at < count; at++) {
         wt_field_put_256(&unit, A, values[at].words);
         wt_field_get_product(&unit, values[at].words, A, B);

@@ -21,6 +21,8 @@ void wt_field_run(wt_field_unit *unit, uint32_t routine, uint32_t result, uint32
     command(unit, routine);
 }
 
+wt_status wt_field_await(void) { return wt_core_wait(WT_FIELD_BASE, WT_FIELD_IRQ, MAX_CYCLES); }
+
 void wt_field_run_long(wt_field_unit *unit, uint32_t routine, uint32_t result, uint32_t a,
                        uint32_t b) {
     WT_FIELD_SET(RESULT, result);
@@ -28,7 +30,7 @@ void wt_field_run_long(wt_field_unit *unit, uint32_t routine, uint32_t result, u
     WT_FIELD_SET(B, b);
     if (unit->status == WT_OK) {
         wt_field_write(WT_CORE_COMMAND, routine);
-        unit->status = wt_core_wait(WT_FIELD_BASE, WT_FIELD_IRQ, MAX_CYCLES);
+        unit->status = wt_field_await();
     }
 }
 
@@ -104,6 +106,30 @@ void wt_field_put_256(wt_field_unit *unit, uint32_t place, const uint32_t value[
     command(unit, WT_FIELD_DO_TAKE);
 }
 
+/* The next number is fetched while the core takes the one before. */
+wt_status wt_field_put_each_256(uint32_t place, const uint32_t *const *values, size_t count) {
+    uint32_t routine = WT_FIELD_DO_TAKE;
+    WT_FIELD_SET(RESULT, place);
+    wt_field_write(WT_FIELD_INPUT + 4 * SLICES, 0);
+#pragma GCC unroll 1
+    for (const uint32_t *const *value = values; value != values + count; value++) {
+        uint32_t words[SLICES];
+        for (uint32_t slice = 0; slice < SLICES; slice++) {
+            words[slice] = ((const volatile uint32_t *)*value)[slice];
+        }
+        wt_status status = wt_core_poll(WT_FIELD_BASE);
+        if (__builtin_expect(status != WT_OK, 0)) {
+            return status;
+        }
+        for (uint32_t slice = 0; slice < SLICES; slice++) {
+            wt_field_write(WT_FIELD_INPUT + 4 * slice, words[slice]);
+        }
+        wt_field_write(WT_CORE_COMMAND, routine);
+        routine = WT_FIELD_DO_TAKE_NEXT;
+    }
+    return wt_core_poll(WT_FIELD_BASE);
+}
+
 WT_INLINE uint32_t read_slice(uint32_t slice) {
     return wt_core_read(WT_FIELD_BASE, WT_FIELD_OUTPUT + 4 * slice);
 }
@@ -135,7 +161,7 @@ void wt_field_get_plain(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t 
     give_bytes(unit, out, len);
 }
 
-static void read_256(uint32_t out[WT_EC_WORDS]) {
+void wt_field_read_256(uint32_t out[WT_EC_WORDS]) {
 #pragma GCC unroll 2
     for (uint32_t slice = 0; slice < SLICES; slice++) {
         out[slice] = read_slice(slice);
@@ -145,12 +171,12 @@ static void read_256(uint32_t out[WT_EC_WORDS]) {
 void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t place) {
     wt_field_run(unit, WT_FIELD_DO_REDUCE, 0, place, 0);
     command(unit, WT_FIELD_DO_GIVE);
-    read_256(out);
+    wt_field_read_256(out);
 }
 
 void wt_field_get_product(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t a, uint32_t b) {
     wt_field_run(unit, WT_FIELD_DO_GIVE_PRODUCT, 0, a, b);
-    read_256(out);
+    wt_field_read_256(out);
 }
 
 bool wt_field_output_is_zero(void) {

@@ -11,7 +11,7 @@
 #include "support/core.h"
 
 #define WT_FIELD_WORD_BYTES 34u
-#define WT_FIELD_MAX_WORDS 16u
+#define WT_FIELD_NUMBER_WORDS 16u
 #define WT_FIELD_WINDOW 4u /* bits of a scalar for each table look-up, as a rule */
 
 /* Room for one number each. R is 2^272 to the power of the modulus's words; x R mod the modulus is
@@ -20,10 +20,10 @@ enum {
     WT_FIELD_R_SQUARED = WT_FIELD_AT_R_SQUARED,
     WT_FIELD_ONE = WT_FIELD_AT_ONE,
     WT_FIELD_X = WT_FIELD_AT_VARIABLES,
-    WT_FIELD_Y = WT_FIELD_X + WT_FIELD_MAX_WORDS,
-    WT_FIELD_Z = WT_FIELD_Y + WT_FIELD_MAX_WORDS,
-    WT_FIELD_U = WT_FIELD_Z + WT_FIELD_MAX_WORDS,
-    WT_FIELD_V = WT_FIELD_U + WT_FIELD_MAX_WORDS,
+    WT_FIELD_Y = WT_FIELD_X + WT_FIELD_NUMBER_WORDS,
+    WT_FIELD_Z = WT_FIELD_Y + WT_FIELD_NUMBER_WORDS,
+    WT_FIELD_U = WT_FIELD_Z + WT_FIELD_NUMBER_WORDS,
+    WT_FIELD_V = WT_FIELD_U + WT_FIELD_NUMBER_WORDS,
 };
 
 typedef struct {
@@ -48,6 +48,9 @@ void wt_field_run(wt_field_unit *unit, uint32_t routine, uint32_t result, uint32
 void wt_field_run_long(wt_field_unit *unit, uint32_t routine, uint32_t result, uint32_t a,
                        uint32_t b);
 
+/* Sleeps until a routine that was started by hand has ended. */
+wt_status wt_field_await(void);
+
 /* Records an error, unless there is one already. */
 void wt_field_fail(wt_field_unit *unit, wt_status status);
 
@@ -60,6 +63,17 @@ void wt_field_copy(wt_field_unit *unit, uint32_t to, uint32_t from, uint32_t wor
 /* Numbers in. `words` must leave the number two bytes to spare. */
 void wt_field_put(wt_field_unit *unit, uint32_t place, uint32_t words, wt_number number);
 void wt_field_put_256(wt_field_unit *unit, uint32_t place, const uint32_t value[WT_EC_WORDS]);
+
+/* Several numbers, to consecutive places; and a way to have them in the cache beforehand. */
+wt_status wt_field_put_each_256(uint32_t place, const uint32_t *const *values, size_t count);
+
+WT_INLINE void wt_field_prefetch_256(const uint32_t *const *values, size_t count) {
+#pragma GCC unroll 1
+    for (const uint32_t *const *value = values; value != values + count; value++) {
+        (void)((const volatile uint32_t *)*value)[0];
+        (void)((const volatile uint32_t *)*value)[WT_EC_WORDS - 1];
+    }
+}
 
 /* Fills INPUT or the start of SCALAR, with a zero word above the value. */
 void wt_field_write_256(uint32_t offset, const uint32_t value[WT_EC_WORDS]);
@@ -74,6 +88,9 @@ WT_INLINE void wt_field_put_scalar(const uint32_t scalar[WT_EC_WORDS]) {
 /* Numbers out, fully reduced. They must be nearer to zero than the modulus is. */
 void wt_field_get(wt_field_unit *unit, uint8_t *out, size_t len, uint32_t place);
 void wt_field_get_256(wt_field_unit *unit, uint32_t out[WT_EC_WORDS], uint32_t place);
+
+/* OUTPUT as a routine left it. */
+void wt_field_read_256(uint32_t out[WT_EC_WORDS]);
 
 /* Whether a number, under the same condition, is zero. */
 bool wt_field_is_zero(wt_field_unit *unit, uint32_t place);
@@ -123,6 +140,12 @@ void wt_field_power_256(wt_field_unit *unit, uint32_t result, uint32_t base,
 WT_INLINE void wt_field_divide(wt_field_unit *unit, uint32_t result, uint32_t dividend,
                                uint32_t divisor) {
     wt_field_run_long(unit, WT_FIELD_DO_DIVIDE_1, result, divisor, dividend);
+}
+
+/* R / a, which a product turns into a quotient. `result` must differ from `a`. */
+WT_INLINE void wt_field_invert(wt_field_unit *unit, uint32_t result, uint32_t a) {
+    wt_field_leave(unit, result, WT_FIELD_R_SQUARED);
+    wt_field_divide(unit, result, result, a);
 }
 
 /* A group, for the two ways to raise to a secret power. */

@@ -70,9 +70,12 @@ static void admit(wt_field_unit *unit, const wt_curve *curve, const wt_ec_point 
 
 /* Reads P, its y only if there is a place for it, and closes the unit. */
 static wt_status finish(wt_field_unit *unit, uint32_t *x, uint32_t *y) {
-    wt_field_run_long(unit, WT_FIELD_DO_INVERT_1, SPARE, P + 2, 0);
-    wt_field_get_product(unit, x, P, SPARE);
-    if (y != NULL) {
+    if (y == NULL) {
+        wt_field_divide(unit, SPARE, P, P + 2);
+        wt_field_get_256(unit, x, SPARE);
+    } else {
+        wt_field_invert(unit, SPARE, P + 2);
+        wt_field_get_product(unit, x, P, SPARE);
         wt_field_get_product(unit, y, P + 1, SPARE);
     }
     return wt_field_close(unit);
@@ -138,10 +141,10 @@ wt_status wt_field_engine_ec_mul_x(uint32_t x[WT_EC_WORDS], const wt_curve *curv
 wt_status wt_field_engine_ec_mul_base(wt_ec_point *out, const wt_curve *curve,
                                       const wt_ec_scalar *k) {
     wt_field_unit unit = WT_FIELD_UNIT;
-    use_field(&unit, curve);
     if (is_p256(curve)) {
         wt_field_p256_mul_base(&unit, k);
     } else {
+        use_field(&unit, curve);
         use_curve(&unit, curve);
         multiply_base(&unit, P, curve, k);
     }

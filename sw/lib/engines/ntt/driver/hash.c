@@ -27,14 +27,38 @@ void wt_ntt_hash_seed(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed
     wt_ntt_push(WT_NTT_HASH_END, tail | tail_len << WT_NTT_HASH_END_BYTES_LSB);
 }
 
-void wt_ntt_hash_counter(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed, bool again,
-                         uint32_t tail, unsigned tail_len) {
-    wt_ntt_reserve(job, 5);
-    wt_ntt_push(WT_NTT_HASH, function | (uint32_t)again << WT_NTT_HASH_AGAIN_LSB);
-    if (!again) {
+WT_INLINE void push_counter_hash(wt_ntt_hash function, const uint8_t *seed, uint32_t counter) {
+    if (counter != 0) {
+        wt_ntt_push(WT_NTT_HASH, function | WT_NTT_HASH_AGAIN_MASK);
+    } else {
+        wt_ntt_push(WT_NTT_HASH, function);
         push_copy(ABSORB, seed, 32);
     }
-    wt_ntt_push(WT_NTT_HASH_END, tail | tail_len << WT_NTT_HASH_END_BYTES_LSB);
+    uint32_t tail_len = wt_ntt_counter_bytes(function);
+    wt_ntt_push(WT_NTT_HASH_END, counter | tail_len << WT_NTT_HASH_END_BYTES_LSB);
+}
+
+void wt_ntt_expand_ahead(wt_ntt_job *job, wt_ntt_hash function, const uint8_t *seed,
+                         uint32_t counter) {
+    wt_ntt_reserve(job, 5);
+    push_counter_hash(function, seed, counter);
+}
+
+void wt_ntt_expand(wt_ntt_job *job, unsigned slot, wt_ntt_hash function, const uint8_t *seed,
+                   uint32_t counter, const wt_ntt_format *format) {
+    wt_ntt_reserve(job, 11);
+    push_counter_hash(function, seed, counter);
+    wt_ntt_push_format(job, format);
+    wt_ntt_push(WT_NTT_SIZE, WT_NTT_SLOT_SIZE << WT_NTT_SIZE_COUNT_LSB);
+    wt_ntt_push(WT_NTT_MOVE, WT_NTT_MOVE_SOURCE_HASH | route_to(slot, 0));
+}
+
+/* HASH leaves the queue only once the mover is free. 29 commands at least follow it, of which
+ * the queue fetches two ahead. */
+void wt_ntt_engine_await_earlier_outputs(wt_ntt_job *job) {
+    (void)wt_core_read(WT_NTT_BASE, WT_NTT_ROOM); /* gives the last write time to arrive */
+    job->room = wt_ntt_await_room(job, WT_NTT_QUEUE_ENTRIES - 27);
+    wt_dcache_invalidate();
 }
 
 void wt_ntt_engine_hash_start(wt_ntt_job *job, wt_ntt_hash function) {

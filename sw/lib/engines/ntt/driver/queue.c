@@ -105,16 +105,16 @@ void wt_ntt_engine_multiply(wt_ntt_job *job, uint32_t form, uint32_t factor, uin
     }
 }
 
+void wt_ntt_engine_multiply_twice(wt_ntt_job *job, uint32_t first, uint32_t second) {
+    wt_ntt_reserve(job, 2);
+    wt_ntt_push(WT_NTT_MULTIPLY, first);
+    wt_ntt_push(WT_NTT_MULTIPLY, second);
+}
+
 void wt_ntt_queue_move(wt_ntt_job *job, uint32_t route, const uint8_t *bytes, size_t len,
                        size_t count, const wt_ntt_format *format) {
     wt_ntt_reserve(job, 7);
-    if (format != job->format) {
-        job->format = format;
-        wt_ntt_push(WT_NTT_FORMAT, format->layout);
-        wt_ntt_push(WT_NTT_OFFSET, (uint32_t)format->offset);
-        wt_ntt_push(WT_NTT_SCALE, (uint32_t)format->scale);
-        wt_ntt_push(WT_NTT_BOUND, format->bound);
-    }
+    wt_ntt_push_format(job, format);
     if (bytes != NULL) {
         wt_ntt_push(WT_NTT_ADDRESS, wt_dma_address(bytes));
     }
@@ -122,7 +122,7 @@ void wt_ntt_queue_move(wt_ntt_job *job, uint32_t route, const uint8_t *bytes, si
     wt_ntt_push(WT_NTT_MOVE, route | (uint32_t)format->reversed << WT_NTT_MOVE_REVERSED_LSB);
 }
 
-static void move_bytes(wt_ntt_job *job, uint32_t route, const uint8_t *bytes,
+static __attribute__((noinline)) void move_bytes(wt_ntt_job *job, uint32_t route, const uint8_t *bytes,
                        const wt_ntt_format *format) {
     wt_ntt_queue_move(job, route, bytes, wt_ntt_format_bytes(format), format->count, format);
 }

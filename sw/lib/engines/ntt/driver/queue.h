@@ -20,6 +20,10 @@ WT_INLINE uint32_t wt_ntt_await_room(wt_ntt_job *job, uint32_t least) {
         if (room >= least) {
             return room;
         }
+#pragma GCC unroll 1
+        for (uint32_t pause = 8; pause != 0; pause--) {
+            __asm__ volatile(""); /* leaves the bus to the mover */
+        }
     }
     /* The wipe closes the list, so the core ignores the rest of it. */
     wt_ntt_push(WT_CORE_CONTROL, WT_CORE_CONTROL_WIPE);
@@ -41,6 +45,19 @@ WT_INLINE void wt_ntt_reserve(wt_ntt_job *job, uint32_t commands) {
         }
     }
     job->room = room - commands;
+}
+
+/* Four commands at most. */
+WT_INLINE void wt_ntt_push_format(wt_ntt_job *job, const wt_ntt_format *format) {
+    if (format != job->format) {
+        uint32_t layout = format->layout, bound = format->bound;
+        int32_t offset = format->offset, scale = format->scale;
+        job->format = format;
+        wt_ntt_push(WT_NTT_FORMAT, layout);
+        wt_ntt_push(WT_NTT_OFFSET, (uint32_t)offset);
+        wt_ntt_push(WT_NTT_SCALE, (uint32_t)scale);
+        wt_ntt_push(WT_NTT_BOUND, bound);
+    }
 }
 
 /* Queues a MOVE of `count` coefficients; `bytes` is its end in memory, if it has one. */

@@ -68,12 +68,12 @@ static __attribute__((noinline)) wt_status hash(uint8_t out[32], uint32_t comman
     if (__builtin_expect(!wt_is_aligned(out), 0)) {
         return collect_unaligned(out);
     }
-#pragma clang loop unroll(disable)
-    for (wt_word *at = (wt_word *)out + 8; at != (wt_word *)out; at -= 2) {
-        uint32_t later = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
-        uint32_t earlier = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
-        at[-1] = later;
-        at[-2] = earlier;
+    uint32_t words[8]; /* all read first, since a read must wait for the store before it */
+    for (size_t at = 8; at-- != 0;) {
+        words[at] = wt_core_read(WT_SHA256_BASE, WT_SHA256_STATE);
+    }
+    for (size_t at = 0; at < 8; at++) {
+        ((wt_word *)out)[at] = words[at];
     }
     return WT_OK;
 }
@@ -108,30 +108,27 @@ wt_status wt_sha256_engine_key(uint32_t to[8], const uint8_t *key, size_t key_le
     return hash((uint8_t *)to, FIRST | mode, key, key_len);
 }
 
-/* One of HMAC's two hashes: a key block, then the data. */
-static __attribute__((noinline)) wt_status keyed_hash(uint8_t out[32], const uint8_t *key,
-                                                      size_t key_len, const uint8_t *data,
-                                                      size_t len, uint32_t mode) {
-    __builtin_assume(key_len <= 64);
-    set_total((uint64_t)len + 64);
-    wt_status status = run(FIRST | mode, key, key_len);
-    if (status != WT_OK) {
-        return fail(out, status);
-    }
-    return hash(out, WT_SHA256_COMMAND_MODE_FINISH, data, len);
-}
-
+/* Both hashes run the same few cache lines. */
 wt_status wt_sha256_engine_hmac(uint8_t tag[32], const uint8_t *key, size_t key_len,
                                 const uint8_t *data, size_t len) {
     uint32_t words[8];
-    uint8_t *inner = (uint8_t *)words;
-    wt_status status = keyed_hash(inner, key, key_len, data, len, WT_SHA256_COMMAND_MODE_INNER_KEY);
-    if (status != WT_OK) {
-        return fail(tag, status);
+    uint8_t *out = (uint8_t *)words;
+    wt_status status = WT_OK;
+    __builtin_assume(key_len <= 64);
+#pragma clang loop unroll(disable)
+    for (uint32_t mode = WT_SHA256_COMMAND_MODE_INNER_KEY;
+         mode <= WT_SHA256_COMMAND_MODE_OUTER_KEY && status == WT_OK; mode++) {
+        set_total((uint64_t)len + 64);
+        status = run(FIRST | mode, key, key_len);
+        if (status == WT_OK) {
+            status = hash(out, WT_SHA256_COMMAND_MODE_FINISH, data, len);
+        }
+        data = out;
+        len = 32;
+        out = tag;
     }
-    status = keyed_hash(tag, key, key_len, inner, 32, WT_SHA256_COMMAND_MODE_OUTER_KEY);
     for (size_t i = 0; i < 8; i++) {
         ((volatile uint32_t *)words)[i] = 0;
     }
-    return status;
+    return status == WT_OK ? WT_OK : fail(tag, status);
 }
