@@ -30,30 +30,42 @@ static bool get_bytes(uint8_t *bytes, size_t len) {
     return true;
 }
 
-static void put_checked(const uint8_t *bytes, size_t len) {
+/* Returns the CRC, which must follow. */
+static uint32_t put_bytes(const uint8_t *bytes, size_t len) {
     uint32_t crc = crc32(bytes, len);
     for (size_t at = 0; at < len; at++) {
         wt_uart_put(bytes[at]);
     }
+    return crc;
+}
+
+static void put_crc(uint32_t crc) {
     for (int shift = 0; shift < 32; shift += 8) {
         wt_uart_put((uint8_t)(crc >> shift));
     }
 }
 
-static void send(uint8_t type, uint8_t sequence, const void *payload, size_t len) {
+static uint32_t send_all_but_crc(uint8_t type, uint8_t sequence, const void *payload, size_t len) {
     uint8_t header[8] = {SYNC_0, SYNC_1, type, sequence};
     wt_store32_le(header + 4, (uint32_t)len);
-    put_checked(header, sizeof header);
-    put_checked(payload, len);
+    put_crc(put_bytes(header, sizeof header));
+    return put_bytes(payload, len);
 }
 
 void wt_link_reply(const wt_frame *request, const void *payload, size_t len) {
-    send(request->type | WT_FRAME_REPLY, request->sequence, payload, len);
+    wt_link_reply_and_wipe(request, payload, len, NULL, 0);
+}
+
+void wt_link_reply_and_wipe(const wt_frame *request, const void *payload, size_t len, void *buffer,
+                            size_t used) {
+    uint32_t crc = send_all_but_crc(request->type | WT_FRAME_REPLY, request->sequence, payload, len);
+    wt_wipe(buffer, used);
+    put_crc(crc);
 }
 
 void wt_link_fault(uint8_t sequence, wt_fault fault, uint32_t detail, uint32_t address) {
     const uint32_t payload[] = {fault, detail, address};
-    send(WT_FRAME_FAULT, sequence, payload, sizeof payload);
+    put_crc(send_all_but_crc(WT_FRAME_FAULT, sequence, payload, sizeof payload));
 }
 
 /* Slides over the input until a header checks out, so that noise cannot hide the next frame. */

@@ -36,6 +36,11 @@ typedef struct {
 void wt_link_receive(wt_frame *frame, uint8_t *payload, size_t capacity);
 
 void wt_link_reply(const wt_frame *request, const void *payload, size_t len);
+
+/* The reply ends only after the wipe, since the next frame would overrun the UART's FIFO during it. */
+void wt_link_reply_and_wipe(const wt_frame *request, const void *payload, size_t len, void *buffer,
+                            size_t used);
+
 void wt_link_fault(uint8_t sequence, wt_fault fault, uint32_t detail, uint32_t address);
 
 /* The byte transport, from the loader or the native build. wt_uart_get returns false when the

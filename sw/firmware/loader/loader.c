@@ -36,7 +36,7 @@ static void hello(const wt_frame *frame) {
     if (IMAGE->magic == WT_IMAGE_MAGIC) {
         memcpy(reply + 3, IMAGE->id, sizeof IMAGE->id);
     }
-    wt_link_reply(frame, reply, sizeof reply);
+    wt_link_reply(frame, reply, frame->len != 0 ? sizeof reply : 4 * (3 + WT_IMAGE_ID_WORDS));
 }
 
 /* The image stays invalid until START, so a load that is cut short leaves nothing to run. */
@@ -72,8 +72,7 @@ static void run(const wt_frame *frame) {
     __asm__ volatile("csrw mscratch, %0" : : "r"(frame->sequence)); /* for wt_loader_trap */
     wt_reply reply;
     IMAGE->serve(&reply, BUFFER, frame->len);
-    wt_link_reply(frame, reply.bytes, reply.len);
-    wt_wipe(BUFFER, reply.buffer_used);
+    wt_link_reply_and_wipe(frame, reply.bytes, reply.len, BUFFER, reply.buffer_used);
 }
 
 static _Noreturn void serve(void) {

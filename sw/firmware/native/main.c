@@ -5,7 +5,6 @@
 #include "image/image.h"
 #include "link/link.h"
 #include "support/soc.h"
-#include "wattle/memory.h"
 
 bool wt_uart_get(uint8_t *byte) {
     int next = getchar();
@@ -26,8 +25,7 @@ int __wrap_main(void) {
         wt_reply reply;
         wt_link_receive(&frame, buffer, sizeof buffer);
         wt_image_serve(&reply, buffer, frame.len);
-        wt_link_reply(&frame, reply.bytes, reply.len);
+        wt_link_reply_and_wipe(&frame, reply.bytes, reply.len, buffer, reply.buffer_used);
         fflush(stdout);
-        wt_wipe(buffer, reply.buffer_used);
     }
 }

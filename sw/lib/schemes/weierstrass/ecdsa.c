@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     nonce_generator generator;
-    wt_ec_scalar secret, nonce;
+    wt_ec_point pair;
+    wt_ec_scalar secret, nonce; /* last, since they are wiped before the rest */
 } signing_secrets;
 
 /* V = HMAC_K(V) */
@@ -100,7 +101,7 @@ static wt_status respond(wt_field_signing *job, signing_secrets *work, uint8_t *
                          const uint8_t *secret, size_t secret_len, const uint8_t *digest,
                          bool *again) {
     const wt_ec_order *order = &job->curve->order;
-    wt_ec_point pair;
+    wt_ec_point *pair = &work->pair;
     wt_ec_scalar z;
     wt_status status = wt_ec_scalar_decode(&work->secret, job->curve, secret, secret_len);
     *again = !wt_ec_scalar_in_range(&work->nonce, order);
@@ -110,14 +111,14 @@ static wt_status respond(wt_field_signing *job, signing_secrets *work, uint8_t *
         return status;
     }
     digest_scalar(&z, order, digest);
-    wt_field_engine_sign_respond(job, &pair, &work->nonce, &work->secret, &z);
-    uint32_t zero = wt_words_are_zero(pair.x, WT_EC_WORDS);
-    wt_words_to_be(signature, order->bytes, pair.x);
+    wt_field_engine_sign_respond(job, pair, &work->nonce, &work->secret, &z);
+    uint32_t zero = wt_words_are_zero(pair->x, WT_EC_WORDS);
+    wt_words_to_be(signature, order->bytes, pair->x);
     wt_wipe(&work->secret, sizeof work->secret);
     wt_wipe(&work->nonce, sizeof work->nonce);
-    status = wt_field_engine_sign_finish(job, &pair);
-    *again = zero | wt_words_are_zero(pair.y, WT_EC_WORDS);
-    wt_words_to_be(signature + order->bytes, order->bytes, pair.y);
+    status = wt_field_engine_sign_finish(job, pair);
+    *again = zero | wt_words_are_zero(pair->y, WT_EC_WORDS);
+    wt_words_to_be(signature + order->bytes, order->bytes, pair->y);
     if (__builtin_expect(status != WT_OK || *again, 0)) {
         wt_wipe(signature, 2u * order->bytes);
     }
@@ -145,7 +146,7 @@ wt_status wt_ecdsa_sign_digest(uint8_t *signature, const wt_curve *curve, const 
         wt_field_engine_sign_open(&job, curve);
         status = tries < MAX_NONCES ? rekey(&work.generator, 0, 0) : WT_ERR_SELF_CHECK;
     }
-    wt_wipe(&work.generator, sizeof work.generator);
+    wt_wipe(&work, offsetof(signing_secrets, secret));
     wt_field_engine_sign_close(&job);
     return status;
 }
