@@ -72,10 +72,10 @@ class Entries:
         return Entries(self.path, self.kind, value, f"{self.prefix}{key}.")
 
 
-def read_entries(path: Path, kind: str, version: int) -> Entries:
+def read_entries(path: Path, kind: str, version: int, limit: int = MAX_FILE_BYTES) -> Entries:
     blank = Entries(path, kind, {})
     try:
-        values = json.loads(read_limited(path, MAX_FILE_BYTES))  # detects UTF-16 and a BOM
+        values = json.loads(read_limited(path, limit))  # detects UTF-16 and a BOM
     except (ValueError, RecursionError) as error:
         raise blank.refuse(f"not JSON ({error})") from error
     if not isinstance(values, dict) or "version" not in values:

@@ -14,6 +14,11 @@ class WattleError(Exception):
         self.code = code
         self.message = message
 
+    def __reduce__(self) -> tuple[type["WattleError"], tuple[str, str]]:
+        """So that it can come back from another process."""
+        kind = UsageError if isinstance(self, UsageError) else WattleError
+        return kind, (self.code, self.message)
+
     def to_json(self) -> dict[str, dict[str, str]]:
         return {"error": {"code": self.code, "message": self.message}}
 

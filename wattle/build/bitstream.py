@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +15,7 @@ from wattle.build import area, block_ram, fpga, tools
 from wattle.build.block_ram import Memory
 from wattle.build.cache import digest
 from wattle.build.firmware import ImageBuilder
-from wattle.build.simulator import RAM_FILE, ram_words
+from wattle.build.simulator import RAM_FILE, plain_verilog, ram_words
 from wattle.catalogue import find_scheme
 from wattle.errors import WattleError
 from wattle.files import write_atomically
@@ -29,7 +28,6 @@ DEFAULT_SEED = 1
 DEFAULT_SCHEME = "x25519"
 PLACER_FLAGS = ("--placer", "static")
 _STAMP = "routed.stamp"
-_BLOCK_COMMENT = re.compile(r"^/\*$.*?^\*/$", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -101,8 +99,8 @@ def check_timing(clocks: dict[str, fpga.Clock], clock_hz: int) -> float:
 
 
 def design_digest(build: Build, sources: Sequence[Path], placeholders: Iterable[str]) -> str:
-    """All that decides the routing. LiteX's comment on the hierarchy has no fixed order."""
-    texts = (_BLOCK_COMMENT.sub("", source.read_text()) for source in sources)
+    """All that decides the routing."""
+    texts = map(plain_verilog, sources)
     return digest([*texts, build.board.constraints, *build.nextpnr_flags, *placeholders])
 
 

@@ -35,6 +35,19 @@ class Image:
     def id(self) -> bytes:
         return self.contents[_ID]
 
+    @property
+    def has_data(self) -> bool:
+        """Whether it has variables that start other than zero."""
+        return bool(_section_sizes(self.elf).get(".data"))
+
+
+def _section_sizes(elf: Path) -> dict[str, int]:
+    from elftools.elf.elffile import ELFFile
+
+    with elf.open("rb") as file:
+        sections = ELFFile(file).iter_sections()  # type: ignore[no-untyped-call]
+        return {section.name: section["sh_size"] for section in sections}
+
 
 @dataclass(frozen=True)
 class Extras:
@@ -166,8 +179,6 @@ class ImageBuilder:
 
     def footprint(self, family: Family, index: int) -> Footprint:
         """What one entry of the family's operation table needs from libwattle, linked alone."""
-        from elftools.elf.elffile import ELFFile
-
         own = [dispatch_file(family), *(FIRMWARE / name for name in family.sources)]
         with tempfile.TemporaryDirectory() as folder:
             elf = Path(folder) / "footprint.elf"
@@ -179,7 +190,5 @@ class ImageBuilder:
                 f"--entry={function_name(index)}",
                 "--unresolved-symbols=ignore-all",  # the request and stopwatch code is left out
             )
-            with elf.open("rb") as file:
-                sections = ELFFile(file).iter_sections()  # type: ignore[no-untyped-call]
-                sizes = {section.name: section["sh_size"] for section in sections}
+            sizes = _section_sizes(elf)
         return Footprint(sizes.get(".text", 0), sizes.get(".data", 0) + sizes.get(".bss", 0))

@@ -1,12 +1,13 @@
 """Builds the Verilator model of a configuration, and the memory files that it starts from."""
 
+import re
 import shutil
 import struct
 from pathlib import Path
 
 from wattle import progress
 from wattle.build import tools
-from wattle.build.cache import cached_folder, folder_of
+from wattle.build.cache import cached_folder, digest, folder_of
 from wattle.build.firmware import build_loader
 from wattle.hardware.configs import Config
 from wattle.hardware.cores import ACCELERATORS, hex_lines, rom_files
@@ -15,6 +16,8 @@ from wattle.hardware.observation import PORTS_FILE
 from wattle.paths import HARNESS, PACKAGE, RTL
 
 RAM_FILE = "wt_ram.hex"
+_LOGIC_DIGEST = "logic.digest"
+_BLOCK_COMMENT = re.compile(r"^/\*$.*?^\*/$", re.DOTALL | re.MULTILINE)
 _LARGEST = Layout(RAM_BYTES)
 _FLAGS = (
     *("--cc", "--exe", "--build", "--top-module", "top", "-O3", "--no-timing"),
@@ -33,7 +36,7 @@ def gateware_ingredients(config: Config) -> list[str | Path]:
     return [*sorted(python), RTL / "common" / "wt_ram.sv", *rtl, *cores, sizes]
 
 
-def build_model(config: Config) -> Path:
+def build_model(config: Config, baud_rate: int | None = None) -> Path:
     harness = [HARNESS / "harness.cpp", HARNESS / "harness.vlt"]
 
     def build(folder: Path) -> None:
@@ -43,18 +46,32 @@ def build_model(config: Config) -> Path:
         work = folder / "work"
         work.mkdir()
         # Copied, because Verilator's makefile cannot take a path with a space in it.
-        sources = [*reversed(harness), *write_simulation_soc(config, work)]
+        sources = [*reversed(harness), *write_simulation_soc(config, work, baud_rate)]
         for source in sources:
             if source.parent != work:
                 shutil.copy(source, work)
         names = [source.name for source in sources]
         tools.run("verilator", [*_FLAGS, "-j", str(tools.jobs()), *names, "-o", "model"], work)
         (work / "obj_dir" / "model").rename(folder / "model")
+        (folder / _LOGIC_DIGEST).write_text(digest(map(plain_verilog, sources[len(harness) :])))
         (work / PORTS_FILE).rename(folder / PORTS_FILE)
         shutil.rmtree(work)
 
-    ingredients = [*_FLAGS, *harness, *gateware_ingredients(config)]
+    ingredients = [*_FLAGS, *harness, *gateware_ingredients(config), repr(baud_rate)]
     return cached_folder("models", ingredients, build) / "model"
+
+
+def hardware_digest(config: Config) -> str:
+    """A hash of the SoC's Verilog, its ROMs and its loader, whatever generated them."""
+    logic = build_model(config).with_name(_LOGIC_DIGEST).read_text()
+    # The meter's first weights are replaced before any request.
+    roms = [rom_files(core) for core in config.cores if core.name != "meter"]
+    return digest([logic, repr(roms), build_loader(config.layout)])
+
+
+def plain_verilog(source: Path) -> str:
+    """Without LiteX's comment on the hierarchy, which has no fixed order."""
+    return _BLOCK_COMMENT.sub("", source.read_text())
 
 
 def ram_words(image: bytes = b"", layout: Layout = _LARGEST) -> list[int]:

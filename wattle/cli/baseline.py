@@ -3,6 +3,7 @@ import json
 
 from wattle.errors import UsageError
 from wattle.files import write_atomically
+from wattle.link.board import BoardSoc
 from wattle.link.soc import Soc
 from wattle.study import baseline
 from wattle.tables import plain_table
@@ -13,12 +14,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--record", action="store_true", help="keep the results in docs/data/baseline.json"
     )
+    parser.add_argument("--port", metavar="DEVICE", help="a board with `bare`")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.record and args.patterns:
         raise UsageError("usage", "--record measures every comparison; give it no pattern")
-    with Soc("bare") as soc:
+    with BoardSoc(args.port, "bare") if args.port else Soc("bare") as soc:
         record = baseline.measure(soc, args.patterns or ["*"])
     if args.record:
         write_atomically(baseline.RECORD, json.dumps(record, indent=2) + "\n")

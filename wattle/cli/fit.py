@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wattle import progress, units
 from wattle.cli import fitted
-from wattle.cli.options import add_config_option, measured_in
+from wattle.cli.options import add_port_option, measured_in
 from wattle.energy.profile import DEFAULT_PROFILE
 from wattle.errors import UsageError, WattleError
 from wattle.files import check_output_path, write_atomically
@@ -31,9 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("first, while the power analyser logs").add_argument
     add("--record", action="store_true", help="run the workloads in bursts, with the marker pin")
-    add("--port", metavar="DEVICE", help="the board (default: a rehearsal on the simulator)")
     add("--burst", type=measured_in(units.SECONDS, "500ms"), metavar="TIME", help="default: 500ms")
-    add_config_option(parser)
+    add_port_option(parser)
 
     add = parser.add_argument_group("the log's columns, by name or number, if need be").add_argument
     for role in ROLES:

@@ -54,9 +54,8 @@ def _protect(args: argparse.Namespace) -> tuple[bench.Row, int]:
         if bench.is_long(job, soc):
             raise WattleError("too_large", f"{job.title} is a long operation on {args.config}")
         row = bench.measure(soc, job)
-    nonce = job.cases[0].inputs.get("iv")
     parts = {"data": args.bytes, **row["output_bytes"], "secret": 0}  # a next state stays here
-    return row, sum(parts.values()) + (len(nonce) if isinstance(nonce, bytes) else 0)
+    return row, sum(parts.values()) + row["nonce_bytes"]
 
 
 def _print(record: dict[str, Any], cycle: DutyCycle, battery: Battery) -> None:

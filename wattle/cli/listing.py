@@ -5,13 +5,13 @@ from typing import Any
 from wattle.catalogue.checks import describe
 from wattle.catalogue.model import Bytes, Integer, IntegerOutput, Operation, Output, Scheme
 from wattle.catalogue.search import find_operations
-from wattle.cli.options import add_config_option
+from wattle.cli.options import add_port_option
 from wattle.hardware.configs import Config, parse_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("patterns", nargs="*", metavar="PATTERN", help="also show fields' sizes")
-    add_config_option(parser)
+    add_port_option(parser)
 
 
 def _allowed(field: Bytes | Integer) -> str:

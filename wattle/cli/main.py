@@ -63,7 +63,10 @@ def _dispatch(argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print only JSON on stdout")
     module.add_arguments(parser)
     argv.remove(name)
-    status: int = module.run(parser.parse_intermixed_args(argv))
+    args = parser.parse_intermixed_args(argv)
+    if "settle" in args:
+        args.settle(args)
+    status: int = module.run(args)
     sys.stdout.flush()
     return status
 

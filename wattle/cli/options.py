@@ -6,9 +6,11 @@ from collections.abc import Callable
 from wattle import units
 from wattle.data_files import shipped_names
 from wattle.energy.profile import DEFAULT_PROFILE
+from wattle.errors import UsageError
 from wattle.hardware.configs import NAMED
-from wattle.link.soc import Soc
+from wattle.link.soc import LinkedSoc, Soc
 from wattle.node.radio import RADIOS, load_radio
+from wattle.sweep.runner import MAX_JOBS, Workers
 
 
 def positive(text: str) -> int:
@@ -50,19 +52,66 @@ def add_config_option(parser: argparse.ArgumentParser, left_open: str = "") -> N
     )
 
 
-def add_soc_options(parser: argparse.ArgumentParser) -> None:
-    add_config_option(parser)
+def add_port_option(parser: argparse.ArgumentParser) -> None:
+    """Also adds --config; `settle_board` then gives that its value."""
+    add_config_option(parser, "full, or the board's")
+    parser.add_argument(
+        "--port",
+        metavar="DEVICE",
+        help="a board in place of the simulator: DEVICE or DEVICE@BAUD; further parties are "
+        "simulated, unless their boards follow after commas",
+    )
+    parser.set_defaults(settle=settle_board)
+
+
+def settle_board(args: argparse.Namespace) -> None:
+    args.free_ports = args.port.split(",") if args.port else []
+    if args.port and getattr(args, "seed", None) is not None:
+        raise UsageError("usage", "--seed needs the simulator: a board's noise cannot be repeated")
+    if args.port and args.config is None:
+        from wattle.link.board import identify
+
+        args.config = identify(args.free_ports[0]).name
+    if args.config is None:
+        args.config = "full"
+
+
+def add_profile_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--profile",
         default=DEFAULT_PROFILE,
         metavar="NAME|FILE",
         help=f"the energy weights (default: {DEFAULT_PROFILE})",
     )
-    parser.add_argument("--port", metavar="DEVICE", help="a board in place of the simulator")
+
+
+def add_soc_options(parser: argparse.ArgumentParser) -> None:
+    add_port_option(parser)
+    add_profile_option(parser)
     parser.add_argument("--seed", type=int, metavar="N", help="make the randomness repeatable")
 
 
-def open_soc(args: argparse.Namespace, party: int = 0) -> Soc:
-    """The SoC that the flags describe. Parties of one run get different noise from one --seed."""
+def open_soc(args: argparse.Namespace, party: int = 0) -> LinkedSoc:
+    """The SoC that the flags describe: the next board of --port, or else a simulator. Parties of
+    one run get different noise from one --seed."""
+    if args.free_ports:
+        from wattle.link.board import BoardSoc
+
+        return BoardSoc(args.free_ports.pop(0), args.config, args.profile)
     seed = None if args.seed is None else args.seed + (party << 64)
     return Soc(args.config, args.profile, seed)
+
+
+def add_worker_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("sweeps").add_argument
+    add("--jobs", type=positive, metavar="N", help="simulators at once (default: one a core)")
+    add("--scheduler", metavar="ADDRESS", help="run them on this Dask cluster instead")
+    add("--fresh", action="store_true", help="measure again what the cache already holds")
+
+
+def workers_of(args: argparse.Namespace, fresh: bool = False) -> Workers:
+    if args.jobs and args.scheduler:
+        raise UsageError("usage", "give either --jobs or --scheduler")
+    if (args.jobs or 0) > MAX_JOBS:
+        raise UsageError("usage", f"--jobs is limited to {MAX_JOBS:,}")
+    return Workers(args.jobs, args.scheduler, args.fresh or fresh)

@@ -10,6 +10,7 @@ from wattle.cli.requests import parse_line, parse_words
 from wattle.errors import UsageError, WattleError
 from wattle.files import check_output_path, write_atomically
 from wattle.keys import Inputs, run_with_keys
+from wattle.link.device import Device
 from wattle.link.results import Result
 from wattle.link.soc import Soc
 from wattle.study.attribution import functions, power_trace
@@ -69,7 +70,7 @@ def _lines() -> Iterator[bytes | None]:
             line = sys.stdin.buffer.readline(_MAX_LINE_BYTES)
 
 
-def _run_batch(soc: Soc) -> int:
+def _run_batch(soc: Device) -> int:
     status = 0
     for line in _lines():
         try:

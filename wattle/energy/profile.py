@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from wattle.data_files import Entries, find_entries
+from wattle.hardware.cores import ACCELERATORS, load_core
 from wattle.hardware.events import FLIP_EVENTS, SLOTS, event_slots
 
 VERSION = 1
@@ -18,6 +19,10 @@ MAX_PICOJOULES = 255_000  # the meter's weights have 28 bits
 
 def priced_events(locked: bool) -> list[str]:
     return [name for name in event_slots() if not (locked and name in FLIP_EVENTS)]
+
+
+def _units(picojoules: float) -> int:
+    return round(picojoules * UNITS_PER_NANOJOULE / 1000)
 
 
 @dataclass(frozen=True)
@@ -33,8 +38,13 @@ class Profile:
     def meter_weights(self, locked: bool) -> list[int]:
         weights = [0] * SLOTS
         for event, picojoules in (self.locked if locked else self.open).items():
-            weights[event_slots()[event]] = round(picojoules * UNITS_PER_NANOJOULE / 1000)
+            weights[event_slots()[event]] = _units(picojoules)
         return weights
+
+    def nanojoules(self, events: Mapping[str, float]) -> float:
+        """The sum that the open meter makes of these counts."""
+        units = (count * _units(self.open[event]) for event, count in events.items())
+        return sum(units) / UNITS_PER_NANOJOULE
 
     def text(self) -> str:
         record = {"version": VERSION, "name": self.name, "description": self.description}
@@ -44,8 +54,16 @@ class Profile:
 
 
 def _weights(table: Entries, locked: bool) -> dict[str, float]:
-    table.allow_only(priced_events(locked))
-    return {event: table.number(event, 0, MAX_PICOJOULES) for event in priced_events(locked)}
+    """A core's own `picojoules` stand in for a profile that was made before that core."""
+    events = priced_events(locked)
+    table.allow_only(events)
+    stand_ins = {
+        f"{core.name}_{event}": weight
+        for core in map(load_core, ACCELERATORS)
+        for event, weight in core.picojoules.items()
+    }
+    table = replace(table, values=stand_ins | dict(table.values))
+    return {event: table.number(event, 0, MAX_PICOJOULES) for event in events}
 
 
 def load_profile(name_or_path: str) -> Profile:

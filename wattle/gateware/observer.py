@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from litex.build.generic_platform import Pins
-from migen import Cat, If, Mux, Signal, wrap
+from migen import Cat, Constant, If, Mux, wrap
 
 from wattle.gateware.soc import WattleSoC
 from wattle.hardware.observation import (
@@ -39,7 +39,7 @@ def _show(soc: WattleSoC, pin_name: str, kind: Observation, values: Mapping[int,
 
 def observe_activity(soc: WattleSoC) -> None:
     bus = soc.cpu.dbus
-    store_address = Mux(bus.ack & bus.we, Cat(Signal(2), bus.adr), 0)
+    store_address = Mux(bus.ack & bus.we, Cat(Constant(0, 2), bus.adr), 0)
     # Events reach the meter's counters through two registers.
     delayed = soc.registered(*soc.registered(soc.retiring_address, store_address, bus.dat_w))
     fields = [soc.counted_events, soc.counted_flips, *delayed]

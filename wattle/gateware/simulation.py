@@ -1,11 +1,12 @@
 """The SoC as sim/harness drives it: a clock, a reset, a UART that moves whole bytes, and noise."""
 
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 from litex.build.generic_platform import Pins, Subsignal
 from litex.build.sim import SimPlatform
-from litex.soc.cores.uart import RS232PHYModel
+from litex.soc.cores.uart import RS232PHY, RS232PHYModel
 from migen import ClockDomain, If, ResetSignal, Signal
 
 from wattle.gateware import observer
@@ -37,7 +38,18 @@ def _clock_apart(soc: WattleSoC, clocks: list[Any], awake: Any) -> dict[str, Any
     return {name: awake[_RESTING_CORES.index(name)] for name in resting}
 
 
-def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
+def _timed_uart(host: Any, baud_rate: int) -> tuple[Any, Any]:
+    """The board's own PHY, and a second one that turns the harness's bytes into its bits."""
+    there, back = Signal(reset=1), Signal(reset=1)
+    phy = RS232PHY(SimpleNamespace(rx=there, tx=back), CLOCK_HZ, baud_rate)
+    adapter = RS232PHY(SimpleNamespace(rx=back, tx=there), CLOCK_HZ, baud_rate)
+    adapter.submodules += host
+    adapter.comb += [host.source.connect(adapter.sink), adapter.source.connect(host.sink)]
+    return phy, adapter
+
+
+def write_simulation_soc(config: Config, folder: Path, baud_rate: int | None = None) -> list[Path]:
+    """With a baud rate, the UART has its real bit timing, and its FIFO can overrun."""
     serial = [
         Subsignal(f"{way}_{name}", Pins(width))
         for way in ("source", "sink")
@@ -48,7 +60,10 @@ def write_simulation_soc(config: Config, folder: Path) -> list[Path]:
     pins.append(("awake", 0, Pins(len(_RESTING_CORES))))
     platform = SimPlatform("SIM", [*pins, *observer.PINS, ("serial", 0, *serial)])
     phy = RS232PHYModel(platform.request("serial"))
+    phy, adapter = _timed_uart(phy, baud_rate) if baud_rate else (phy, None)
     soc = WattleSoC(platform, config, CLOCK_HZ, phy, folder, noise=platform.request("noise"))
+    if adapter:
+        soc.submodules += adapter
     domain = ClockDomain("sys")
     domain.clk = platform.request("sys_clk")
     domain.rst = platform.request("sys_rst")

@@ -1,7 +1,7 @@
 """A configuration is a set of accelerators and a size of RAM, with the CPU and the meter."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from wattle.errors import UsageError, unknown_name
 from wattle.hardware.cores import ACCELERATORS, Core, core_labels, load_core
@@ -79,5 +79,4 @@ def reported_config(mask: int, narrow_mask: int, ram_bytes: int) -> Config:
         if mask >> bit & 1
     ]
     name = next((n for n, cores in NAMED.items() if set(cores) == set(labels)), ",".join(labels))
-    config = parse_config(f"{name},{_RAM}{ram_bytes >> 10}")
-    return Config(name, config.accelerators, config.narrow, config.ram_bytes)
+    return replace(parse_config(f"{name},{_RAM}{ram_bytes >> 10}"), name=name)

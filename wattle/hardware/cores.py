@@ -91,6 +91,7 @@ class Core:
     registers: Mapping[str, Register]
     narrow_budget: Mapping[str, int] | None = None  # if its RTL has the parameter NARROW
     narrow: bool = False
+    picojoules: Mapping[str, float] = field(default_factory=dict)  # by event, until calibrated
 
     @property
     def module(self) -> str:
@@ -161,6 +162,7 @@ def load_core(name: str) -> Core:
         roms=[Rom(**rom) for rom in table.get("rom", [])],
         registers=registers,
         narrow_budget=table.get("narrow_budget"),
+        picojoules=table.get("picojoules", {}),
     )
 
 

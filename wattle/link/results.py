@@ -32,7 +32,7 @@ STATUSES = (
     ("WT_ERR_SELF_CHECK", "self_check_failed", "the result failed its check and was withheld"),
     ("WT_ERR_CORE", "core_fault", "an accelerator reported an error"),
     ("WT_ERR_TIMEOUT", "timeout", "an accelerator did not finish in time"),
-    ("WT_ERR_TOO_LARGE", "too_large", "the inputs and outputs together exceed the 64 KiB buffer"),
+    ("WT_ERR_TOO_LARGE", "too_large", "the inputs and outputs together exceed the request buffer"),
 )
 
 

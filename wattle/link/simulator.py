@@ -35,8 +35,10 @@ class Simulator:
         seed: int | None = None,
         noise: Noise = "good",
         observer: Observer | None = None,
+        baud_rate: int | None = None,
     ) -> None:
-        self.process = Process(build_model(config), "simulator", memory_folder(config))
+        self.process = Process(build_model(config, baud_rate), "simulator", memory_folder(config))
+        self.between_slices: Callable[[], None] | None = None  # may raise, to end a wait
         self.cycles = 0
         self._observer = observer
         if observer:
@@ -61,6 +63,8 @@ class Simulator:
                 self._observer.take(self.process.read(size))
             max_cycles -= cycles
             self.cycles += cycles
+            if self.between_slices and len(data) < length:
+                self.between_slices()
         return data
 
     def write_memory(self, address: int, data: bytes) -> None:

@@ -3,10 +3,10 @@
 import struct
 from abc import abstractmethod
 
-from wattle.build.firmware import Extras, Image, ImageBuilder
+from wattle.build.firmware import NO_EXTRAS, Extras, Image, ImageBuilder
 from wattle.catalogue.model import Family, Operation, Scheme
 from wattle.energy.profile import DEFAULT_PROFILE, load_profile
-from wattle.hardware.configs import parse_config
+from wattle.hardware.configs import Config, parse_config
 from wattle.hardware.memory_map import CLOCK_HZ, IMAGE_BASE
 from wattle.link.channel import Channel, Transport
 from wattle.link.device import Device
@@ -24,8 +24,8 @@ class LinkedSoc(Device):
 
     seconds_per_byte = 0.0  # on the link
 
-    def __init__(self, config: str, profile: str, max_cycles: int | None = None) -> None:
-        self.config = parse_config(config)
+    def __init__(self, config: str | Config, profile: str, max_cycles: int | None = None) -> None:
+        self.config = parse_config(config) if isinstance(config, str) else config
         self.profile = load_profile(profile)
         self.config_name = self.config.name
         self.profile_name = self.profile.name
@@ -50,6 +50,9 @@ class LinkedSoc(Device):
     def family_for(self, scheme: Scheme, op: str) -> Family:
         return self.builder.fitting_family(scheme, op)
 
+    def _channel(self, transport: Transport) -> Channel:
+        return Channel(transport, self.config.layout.request_bytes)
+
     def _greet(self, channel: Channel) -> None:
         weights = self.profile.meter_weights(locked=False)
         payload = struct.pack(f"<{len(weights)}I", *weights)
@@ -58,19 +61,23 @@ class LinkedSoc(Device):
     def _started(self) -> tuple[Transport, Channel]:
         if self._running is None:
             transport = self._connect()
-            self._running = transport, Channel(transport)
+            self._running = transport, self._channel(transport)
             self._greet(self._running[1])
         return self._running
 
-    def _serve(self, family: Family, extras: Extras, operation: Operation, request: bytes) -> bytes:
+    def image(self, family: Family, extras: Extras = NO_EXTRAS) -> Image:
         key = family.name, repr(extras)
         if key not in self._images:
             self._images[key] = self.builder.build(family, extras)
+        return self._images[key]
+
+    def _serve(self, family: Family, extras: Extras, operation: Operation, request: bytes) -> bytes:
+        image = self.image(family, extras)
         _, channel = self._started()
-        if self.loaded is not self._images[key]:
-            self._write_image(self._images[key])
+        if self.loaded is not image:
+            self._write_image(image)
             channel.exchange(FrameType.START, b"", HOUSEKEEPING_CYCLES)
-            self.loaded = self._images[key]
+            self.loaded = image
         is_long = operation.long_on or operation.may_run_long
         limit = self._max_cycles or (_LONG_CYCLES if is_long else _ORDINARY_CYCLES)
         self.request_arrived_at = self.seconds() + len(request) * self.seconds_per_byte

@@ -54,7 +54,8 @@ def derive_session(transcript: list[bytes], shared: bytes, psk: bytes = b"") -> 
 
 @workload("handshake", "derive")
 def derive(scheme: Scheme, rng: Random, size: int) -> Case:
-    inputs = {name: rng.randbytes(32) for name in ("first", "second", "shared", "psk")}
+    lengths = {"first": size, "second": size, "shared": 32, "psk": 32}
+    inputs = {name: rng.randbytes(length) for name, length in lengths.items()}
     transcript = [b"x25519 psk", inputs["first"], inputs["second"], b"", b""]
     session = derive_session(transcript, inputs["shared"], inputs["psk"])
     return Case(

@@ -1,6 +1,6 @@
 """The benchmark: runs workloads on the SoC, and checks every output that it times."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import mean
 from typing import Any
@@ -9,14 +9,15 @@ from wattle import progress
 from wattle.build import tools
 from wattle.build.compiler import SOC_FLAGS
 from wattle.build.dispatch import entries
-from wattle.catalogue import family_of
 from wattle.catalogue.checks import check_inputs
 from wattle.catalogue.model import Operation, Scheme
 from wattle.errors import WattleError
+from wattle.hardware.configs import Config
 from wattle.hardware.memory_map import CLOCK_HZ
 from wattle.link.results import Result
-from wattle.link.soc import Soc
-from wattle.reference import Case, make_case
+from wattle.link.soc import LinkedSoc, Soc
+from wattle.reference import Case
+from wattle.reference.kept import kept_case
 
 VERSION = 1
 # At most 100M cycles on `bare` in all.
@@ -26,6 +27,8 @@ HEADLINE = (
     "bch-127-64:decode",
     "ml-kem-768",
 )
+PROTOCOL_STEP = "a step of a protocol, which has its own command"
+LONG = "long; add --long"
 _SLOPE_BYTES = 1024  # the cost of a byte is measured over this many more
 
 Row = dict[str, Any]
@@ -64,7 +67,7 @@ class Plan:
 
 def _valid_case(scheme: Scheme, operation: Operation, seed: int, size: int | None) -> Case:
     try:
-        case = make_case(scheme, operation, seed, size)
+        case = kept_case(scheme, operation, seed, size)
     except ValueError as error:  # the reference library's way of refusing a size
         raise WattleError("invalid_input", f"not defined for {size} bytes ({error})") from error
     check_inputs(operation, case.inputs)
@@ -74,7 +77,7 @@ def _valid_case(scheme: Scheme, operation: Operation, seed: int, size: int | Non
     return case
 
 
-def _job(scheme: Scheme, operation: Operation, size: int | None, seeds: range) -> Job:
+def make_job(scheme: Scheme, operation: Operation, size: int | None, seeds: range) -> Job:
     cases = [_valid_case(scheme, operation, seed, size) for seed in seeds]
     try:
         longer = None if size is None else _valid_case(scheme, operation, 0, size + _SLOPE_BYTES)
@@ -93,24 +96,27 @@ def plan(
     planned = Plan()
     for scheme, operation in operations:
         if scheme.stateful:
-            planned.skip(scheme, operation, "a step of a protocol, which has its own command")
+            planned.skip(scheme, operation, PROTOCOL_STEP)
             continue
         own_size = operation.bench_bytes
         for size in sizes if sizes and own_size is not None else [own_size]:
             try:
-                planned.jobs.append(_job(scheme, operation, size, seeds))
+                planned.jobs.append(make_job(scheme, operation, size, seeds))
             except WattleError as error:
                 planned.skip(scheme, operation, error.message)
     return planned
 
 
-def is_long(job: Job, soc: Soc) -> bool:
-    accelerated = all(core in soc.config.accelerators for core in job.scheme.cores)
-    long_on = job.operation.long_on
-    return "full" in long_on or ("bare" in long_on and not (accelerated and job.scheme.cores))
+def is_long_on(scheme: Scheme, operation: Operation, config: Config) -> bool:
+    accelerated = scheme.cores and all(core in config.accelerators for core in scheme.cores)
+    return "full" in operation.long_on or ("bare" in operation.long_on and not accelerated)
 
 
-def _checked(soc: Soc, job: Job, case: Case) -> Result:
+def is_long(job: Job, soc: LinkedSoc) -> bool:
+    return is_long_on(job.scheme, job.operation, soc.config)
+
+
+def checked(soc: LinkedSoc, job: Job, case: Case) -> Result:
     result = soc.run(job.scheme.name, job.operation.name, **case.inputs)
     if wrong := case.mismatches(result.outputs):
         message = f"{job.title} on {soc.config_name} gave a wrong {', '.join(wrong)}"
@@ -118,20 +124,21 @@ def _checked(soc: Soc, job: Job, case: Case) -> Result:
     return result
 
 
-def measure(soc: Soc, job: Job) -> Row:
+def measure(soc: LinkedSoc, job: Job) -> Row:
     """One entry of the results: means over the job's seeds."""
     name, op = job.scheme.name, job.operation.name
-    results = [_checked(soc, job, case) for case in job.cases]
+    results = [checked(soc, job, case) for case in job.cases]
     first, cycles = results[0], [result.cycles for result in results]
-    family = family_of(job.scheme)
+    family = soc.family_for(job.scheme, op)
     index = [entry.key for entry in entries(family)].index((name, op, False))
     footprint = soc.builder.footprint(family, index)
     key_setup = per_byte = None
     if job.operation.key_setup:
         key_setup = soc.run_key_setup(name, op, **job.cases[0].inputs).cycles
     if job.longer:
-        per_byte = round((_checked(soc, job, job.longer).cycles - first.cycles) / _SLOPE_BYTES, 2)
+        per_byte = round((checked(soc, job, job.longer).cycles - first.cycles) / _SLOPE_BYTES, 2)
     nanojoules = round(mean(result.nanojoules for result in results), 3)
+    events = {name: mean(result.events[name] for result in results) for name in first.events}
     progress.report(f"{soc.config_name}: {job.title}: {round(mean(cycles)):,} cycles")
     return {
         "scheme": name,
@@ -149,23 +156,34 @@ def measure(soc: Soc, job: Job) -> Row:
         "stack_bytes": max(result.stack_bytes for result in results),
         "code_bytes": footprint.code_bytes,
         "static_ram_bytes": footprint.static_ram_bytes,
+        "input_bytes": sum(len(v) for v in job.cases[0].inputs.values() if isinstance(v, bytes)),
+        "nonce_bytes": len(nonce)
+        if isinstance(nonce := job.cases[0].inputs.get("iv"), bytes)
+        else 0,
         "output_bytes": {k: len(v) for k, v in first.outputs.items() if isinstance(v, bytes)},
         "cores": [core for core in soc.config.accelerators if first.events[f"{core}_busy"]],
         "energy": {"profile": first.profile, "nanojoules": nanojoules},
+        "events": {name: count for name, count in events.items() if count},
     }
 
 
-def record(rows: Sequence[Row], skipped: Sequence[Row], socs: Sequence[Soc]) -> Row:
+def summary(rows: Sequence[Row], skipped: Sequence[Row], speeds: Mapping[str, int]) -> Row:
     """What `wattle bench --json` prints."""
-    used = [soc for soc in socs if any(row["config"] == soc.config_name for row in rows)]
     return {
         "version": VERSION,
         "clock_mhz": CLOCK_HZ / 1e6,
         "compiler": f"clang {tools.PINS['clang']} {next(f for f in SOC_FLAGS if f[:2] == '-O')}",
-        "simulated_cycles_per_second": {
-            soc.config_name: round(soc.simulator.cycles / soc.simulator.process.cpu_seconds)
-            for soc in used
-        },
+        "simulated_cycles_per_second": dict(speeds),
         "results": list(rows),
         "skipped": list(skipped),
     }
+
+
+def record(rows: Sequence[Row], skipped: Sequence[Row], socs: Sequence[Soc]) -> Row:
+    """The summary of rows that were measured on these simulators, which are still open."""
+    speeds = {
+        soc.config_name: round(soc.simulator.cycles / soc.simulator.process.cpu_seconds)
+        for soc in socs
+        if any(row["config"] == soc.config_name for row in rows)
+    }
+    return summary(rows, skipped, speeds)

@@ -3,7 +3,8 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,15 @@ from wattle.tables import spreadsheet_text
 VERSION = 1
 DEFAULT_SAMPLES = 2000
 MAX_SAMPLES = 1_000_000
-_COLUMNS = ("cycle", "microseconds", "cycles", "nanojoules", "milliwatts", "phase")
+
+
+class Sample(NamedTuple):
+    cycle: int
+    microseconds: float
+    cycles: int
+    nanojoules: float
+    milliwatts: float
+    phase: str
 
 
 class PowerTrace:
@@ -50,13 +59,16 @@ class PowerTrace:
         for pair, count in zip(pairs.tolist(), counts.tolist(), strict=True):
             self._owned[pair >> 32][pair & 0xFFFFFFFF] += count
 
+    def samples(self, owners: Sequence[Owner]) -> Iterator[Sample]:
+        for index, (energy, owned) in enumerate(zip(self._nanojoules, self._owned, strict=True)):
+            first, cycles = index * self._sample_cycles, owned.total()
+            milliwatts, phase = energy / cycles * CLOCK_HZ / 1e6, owners[owned.most_common(1)[0][0]]
+            yield Sample(first, first * 1e6 / CLOCK_HZ, cycles, energy, milliwatts, phase.title)
+
     def as_csv(self, owners: Sequence[Owner], profile: str) -> str:
         text, profile = io.StringIO(), spreadsheet_text(profile)
         writer = csv.writer(text, lineterminator="\n")
-        writer.writerow([*_COLUMNS, "profile", "version"])
-        for index, (energy, owned) in enumerate(zip(self._nanojoules, self._owned, strict=True)):
-            first, cycles = index * self._sample_cycles, owned.total()
-            figures = first * 1e6 / CLOCK_HZ, cycles, energy, energy / cycles * CLOCK_HZ / 1e6
-            phase = owners[owned.most_common(1)[0][0]].title
-            writer.writerow([first, *(round(n, 5) for n in figures), phase, profile, VERSION])
+        writer.writerow([*Sample._fields, "profile", "version"])
+        for sample in self.samples(owners):
+            writer.writerow([*(round(n, 5) for n in sample[:-1]), sample.phase, profile, VERSION])
         return text.getvalue()

@@ -13,12 +13,12 @@ from wattle.link.device import Device
 from wattle.link.results import Result
 
 
-def _draws(operation: Operation) -> bool:
+def draws(operation: Operation) -> bool:
     return any(field.optional and field.name in ("coins", "secret") for field in operation.inputs)
 
 
 def _seed_first(operation: Operation) -> Operation:
-    if not _draws(operation):
+    if not draws(operation):
         return operation
     # Should the source be faulty, the operation's own draw fails in the same way and reports it.
     return replace(operation, prepare=f"(void)wt_random_reseed(); {operation.prepare}")
@@ -36,6 +36,6 @@ def _seeded_image(name: str) -> tuple[Family, Scheme]:
 
 
 def run_seeded(device: Device, scheme: str, op: str, inputs: Mapping[str, object]) -> Result:
-    if not _draws(find_scheme(scheme).operation(op)):
+    if not draws(find_scheme(scheme).operation(op)):
         return device.run(scheme, op, **inputs)
     return device.run_in(*_seeded_image(scheme), op, inputs)
