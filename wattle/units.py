@@ -15,7 +15,9 @@ def prefixed(base: str, scale: float = 1.0) -> dict[str, float]:
 
 DAY = 86_400
 YEAR = 365.25 * DAY
-SECONDS = prefixed("s") | {"sec": 1, "min": 60, "h": 3600, "d": DAY}
+SECONDS = prefixed("s") | {"sec": 1, "min": 60, "h": 3600, "d": DAY, "w": 7 * DAY, "y": YEAR}
+_WORDS = {"second": "s", "minute": "min", "hour": "h", "day": "d", "week": "w", "year": "y"}
+SECONDS |= {word + plural: SECONDS[unit] for word, unit in _WORDS.items() for plural in ("", "s")}
 JOULES = prefixed("J") | prefixed("Wh", 3600)
 COULOMBS = prefixed("Ah", 3600)
 AMPERES, VOLTS, WATTS, HERTZ = map(prefixed, ("A", "V", "W", "Hz"))

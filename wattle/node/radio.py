@@ -52,6 +52,9 @@ class Traffic:
     def __add__(self, other: "Traffic") -> "Traffic":
         return Traffic(*(getattr(self, name) + getattr(other, name) for name in vars(self)))
 
+    def __mul__(self, times: float) -> "Traffic":
+        return Traffic(*(part * times for part in vars(self).values()))
+
     @property
     def total(self) -> Cost:
         return self.wake_up + self.transmit + self.receive

@@ -19,7 +19,7 @@ SIZES = (16, 64, 256, 1024, 4096)
 SWEPT = (
     *("aes-*-gcm:encrypt", "aes-*-ccm:encrypt", "chacha20-poly1305:encrypt"),
     *("ascon-aead128:encrypt", "aes-128-ctr:encrypt", "sha-256", "shake128"),
-    *("hmac-sha-256", "aes-128-cmac", "poly1305", "chaskey"),
+    *("hmac-sha-256", "aes-128-cmac", "poly1305", "chaskey", "lightmac"),
 )
 LIGHT_CIPHERS = ("skipjack-ecb", "xtea-ecb", "rc2-ecb", "xxtea", "rc4", "aes-128-ecb")
 LIGHT_BYTES = 64

@@ -1,7 +1,8 @@
 """Looks things up in the study's record, under any profile."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -36,11 +37,18 @@ class Work:
         )
 
 
-def read_record(path: Path) -> dict[str, Any]:
-    entries = read_entries(path, "record", VERSION, MAX_RECORD_BYTES)
+@contextmanager
+def opened_record(path: Path | None) -> Iterator[Mapping[str, Any]]:
+    """The shipped record, or a user's. What is then found missing from that is refused."""
+    entries = read_entries(path or SHIPPED, "record", VERSION, MAX_RECORD_BYTES)
     for name in (*ROW_LISTS, "handshakes", "watched", "channel"):
         entries.tables(name)
-    return dict(entries.values)
+    try:
+        yield entries.values
+    except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
+        if path is None:
+            raise
+        raise entries.refuse(f"a measurement is missing or damaged ({error!r:.100})") from error
 
 
 class Measurements:
@@ -48,12 +56,18 @@ class Measurements:
         self.record, self.profile = record, profile
         self._rows: dict[tuple[str, str], dict[str, dict[int, Row]]] = defaultdict(dict)
         self._usual: dict[tuple[str, str], int] = {}
+        self._used: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._calls: dict[tuple[object, ...], Work] = {}
         for name in ROW_LISTS:
             for row in record[name]:
                 key = row["scheme"], row["op"]
                 self._rows[key].setdefault(row["config"], {})[row["bytes"]] = row
+                self._used[key].update(row["cores"])
                 if name == "results" or key not in self._usual:
                     self._usual[key] = row["bytes"]
+
+    def has(self, scheme: str, op: str, config: str) -> bool:
+        return config in self._rows.get((scheme, op), ())
 
     def row(self, scheme: str, op: str, config: str, size: int | None = None) -> Row:
         return self._rows[scheme, op][config][self._usual[scheme, op] if size is None else size]
@@ -87,18 +101,22 @@ class Measurements:
         by_config = self._rows[scheme, op].items()
         return [c for c, rows in by_config if set(next(iter(rows.values()))["cores"]) <= set(cores)]
 
-    def call(self, call: Row, cores: Collection[str]) -> Work:
+    def _call(self, call: Row, cores: frozenset[str]) -> Work:
         """A handshake's call with these cores: the best measurement that needs no others."""
         scheme, op = call["scheme"], call["op"]
-        if (scheme, op) == ("handshake", "derive"):
+        size = call["input_bytes"] if (scheme, op) == ("handshake", "derive") else None
+        key = scheme, op, size, cores & self._used[scheme, op]
+        if key not in self._calls:
             options = [
-                self.work_at(scheme, op, config, "input_bytes", call["input_bytes"])
+                self.work_at(scheme, op, config, "input_bytes", size)
+                if size
+                else self.work(scheme, op, config)
                 for config in self.configs_within(scheme, op, cores)
             ]
-        else:
-            options = [self.work(scheme, op, c) for c in self.configs_within(scheme, op, cores)]
-        best = min(options, key=lambda work: work.nanojoules)
-        return best + self.call(_DRAW, cores) if call.get("draws") else best
+            self._calls[key] = min(options, key=lambda work: work.nanojoules)
+        return self._calls[key]
 
     def calls(self, calls: Sequence[Row], cores: Collection[str]) -> Work:
-        return sum((self.call(call, cores) for call in calls), Work())
+        """With a draw from the seeded generator for each call that makes one."""
+        made = [*calls, *(_DRAW for call in calls if call["draws"])]
+        return sum((self._call(call, frozenset(cores)) for call in made), Work())

@@ -1,0 +1,1 @@
+"""Ranks suites by battery life, from the study's measurements."""
