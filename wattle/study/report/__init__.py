@@ -1,0 +1,1 @@
+"""The study as one web page: each analysis is a table, and its chart is drawn from that."""

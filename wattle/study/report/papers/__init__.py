@@ -1,0 +1,1 @@
+"""The five studies, each redrawn beside its published figures, with its conclusions retried."""
