@@ -35,7 +35,7 @@ endif
 
 test-all: lint
 ifndef SKIP_SETUP
-	$(BIN)/python -m pip install --quiet --editable '.[test,statistics]'
+	$(BIN)/python -m pip install --quiet --editable '.[test,statistics,takeaway]'
 endif
 	$(PYTEST) -m ''
 

@@ -6,10 +6,12 @@ from pathlib import Path
 from wattle.errors import WattleError
 
 PACKAGE = Path(__file__).resolve().parent
-ROOT = PACKAGE.parent
+# An installed package carries the other sources inside it; see setup.py.
+ROOT = PACKAGE / "share" if (PACKAGE / "share").is_dir() else PACKAGE.parent
 RTL = ROOT / "rtl"
 LIBRARY = ROOT / "sw" / "lib"
 FIRMWARE = ROOT / "sw" / "firmware"
+EXAMPLES = ROOT / "sw" / "examples"
 HARNESS = ROOT / "sim" / "harness"
 CONSTRAINTS = ROOT / "constraints"
 DOCS = ROOT / "docs"

@@ -89,7 +89,8 @@ def host_compiler(config: Config, sanitize: bool) -> Compiler:
 
 def library_sources(config: Config, platform: str) -> list[Path]:
     """libwattle: each engine's driver if the configuration has the core, else its portable twin."""
-    patterns = ["support/*.c", f"platform/{platform}/*.c", "schemes/**/*.c", "engines/*/*.c"]
+    patterns = ["support/*.c", *["platform/*.c"] * (platform != "native")]
+    patterns += [f"platform/{platform}/*.c", "schemes/**/*.c", "engines/*/*.c"]
     patterns += [
         f"engines/{name}/{'driver' if name in config.accelerators else 'portable'}/*.c"
         for name in ACCELERATORS

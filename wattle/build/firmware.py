@@ -20,7 +20,7 @@ from wattle.paths import FIRMWARE, LIBRARY
 
 _ID = slice(4, 16)  # see wt_image_header
 _LARGEST = Layout(RAM_BYTES)
-_NO_ROOM = "do not fit the RAM"  # as image.ld says it
+NO_ROOM = "do not fit the RAM"  # as image.ld says it
 _LOADER_SOURCES = ("loader/start.S", "loader/loader.c", "link/link.c")
 _LOADER_LIBRARY = ("support/memory.c", "platform/soc/string.c", "platform/soc/meter.c")
 _IMAGE_SOURCES = ("image/entry.S", "image/request.c", "image/stopwatch.c")
@@ -39,6 +39,14 @@ class Image:
     def has_data(self) -> bool:
         """Whether it has variables that start other than zero."""
         return bool(_section_sizes(self.elf).get(".data"))
+
+
+def read_image(folder: Path) -> Image:
+    """What was linked into the folder, with its identity filled in."""
+    contents = bytearray((folder / "firmware.bin").read_bytes())
+    contents += bytes(-len(contents) % 4)
+    contents[_ID] = hashlib.sha256(contents).digest()[: _ID.stop - _ID.start]
+    return Image(bytes(contents), folder / "firmware.elf")
 
 
 def _section_sizes(elf: Path) -> dict[str, int]:
@@ -90,14 +98,14 @@ def _link_binary(
     _link(folder / "firmware.bin", script, objects, library, *flags, "--oformat=binary")
 
 
-def _layout_flags(layout: Layout) -> list[str]:
+def layout_flags(layout: Layout) -> list[str]:
     if layout == _LARGEST:
         return []
     return [f"-DWT_RAM_BYTES={layout.ram_bytes}", f"-DWT_REQUEST_BYTES={layout.request_bytes}"]
 
 
 def build_loader(layout: Layout = _LARGEST) -> bytes:
-    compiler = soc_compiler(parse_config("bare")).extended([*WARNINGS, *_layout_flags(layout)])
+    compiler = soc_compiler(parse_config("bare")).extended([*WARNINGS, *layout_flags(layout)])
     sources = [FIRMWARE / name for name in _LOADER_SOURCES]
     sources += [LIBRARY / name for name in _LOADER_LIBRARY]
     script = FIRMWARE / "loader" / "loader.ld"
@@ -131,7 +139,7 @@ class ImageBuilder:
         ]
         outside = extras.compiler(self._base)
         # A call may name the extras' headers.
-        inside = self._compiler.extended(_layout_flags(layout), extras.include_dirs)
+        inside = self._compiler.extended(layout_flags(layout), extras.include_dirs)
 
         def link(folder: Path) -> None:
             progress.report(f"Building the {family.name} firmware for {self._config.name}")
@@ -140,7 +148,7 @@ class ImageBuilder:
             try:
                 _link_binary(folder, script, objects, library, *sizes)
             except WattleError as error:
-                if _NO_ROOM not in error.message:
+                if NO_ROOM not in error.message:
                     raise
                 ram = f"{layout.ram_bytes >> 10} KiB of RAM"
                 message = f"the code, data and stack of {family.name} do not fit {ram}"
@@ -150,10 +158,7 @@ class ImageBuilder:
         fingerprints += map(self._compiler.fingerprint, self._library)
         fingerprints += map(outside.fingerprint, extras.sources)
         folder = cached_folder("firmware", [Path(__file__), script, *sizes, *fingerprints], link)
-        contents = bytearray((folder / "firmware.bin").read_bytes())
-        contents += bytes(-len(contents) % 4)
-        contents[_ID] = hashlib.sha256(contents).digest()[: _ID.stop - _ID.start]
-        return Image(bytes(contents), folder / "firmware.elf")
+        return read_image(folder)
 
     def fitting_family(self, scheme: Scheme, op: str) -> Family:
         """The scheme's family or, where RAM is short, the largest part of it that fits."""

@@ -17,6 +17,9 @@ COMMANDS = {
     "list": ("listing", "schemes, operations, fields and status"),
     "run": ("run", "one operation on the SoC, or a batch of them"),
     "bench": ("bench", "accelerated against bare: cycles, energy, stack, code size"),
+    "plan": ("plan", "rank suites for a radio, a battery and a traffic pattern"),
+    "report": ("report", "the whole study as one web page, with its data"),
+    "measure": ("measure", "your own C on the SoC: cycles, energy and stack"),
     "handshake": ("handshake", "both parties of a key agreement, each on its own SoC"),
     "enrol": ("enrol", "long-term keys for a handshake"),
     "baseline": ("baseline", "the portable C against BearSSL, Monocypher and PQClean"),
@@ -26,6 +29,8 @@ COMMANDS = {
     "calibrate": ("calibrate", "energy weights from gate-level simulation"),
     "fit": ("fit", "energy weights from a board's power log"),
     "build": ("build", "a bitstream, or one core alone, with resources and Fmax"),
+    "selftest": ("selftest", "known answers on every core"),
+    "path": ("path", "where the RTL, the library, its Makefile and the examples are"),
     "setup": ("setup", "install the pinned tools"),
     "doctor": ("doctor", "say which tools are missing"),
 }

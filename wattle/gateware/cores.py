@@ -1,5 +1,6 @@
 """LiteX wrappers around the RTL: one for any core, and one for the RAM."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from litex.gen import LiteXModule
@@ -8,8 +9,23 @@ from migen import ClockSignal, Instance, ResetSignal, Signal
 
 from wattle.hardware.cores import Core
 from wattle.hardware.memory_map import LOADER_BYTES, RAM_BYTES
+from wattle.paths import RTL
 
+RING_OSCILLATOR = RTL / "common" / "wt_ring_oscillator.sv"
 _CORE_ADDRESS_BITS = 14
+# The stream from the lattice engine to Keccak: name: (width, whether the lattice engine drives it).
+_KECCAK_STREAM = {
+    "start": (1, True),
+    "mode": (2, True),
+    "in_valid": (1, True),
+    "in_ready": (1, False),
+    "in_data": (64, True),
+    "in_last": (1, True),
+    "in_bytes": (3, True),
+    "out_valid": (1, False),
+    "out_ready": (1, True),
+    "out_data": (64, False),
+}
 
 
 def _word_bus() -> wishbone.Interface:
@@ -71,6 +87,31 @@ class CoreWrapper(LiteXModule):
 
     def do_finalize(self) -> None:
         self.specials += Instance(self.core.module, name=f"{self.core.name}_core", **self.ports)
+
+
+def connect_keccak_stream(wrappers: Mapping[str, CoreWrapper]) -> None:
+    """An end whose partner is absent sees zeros."""
+    for name, (width, from_lattice) in _KECCAK_STREAM.items():
+        wire = Signal(width, name=f"stream_{name}")
+        for core, stem, drives in (
+            ("ntt", "keccak", from_lattice),
+            ("keccak", "stream", not from_lattice),
+        ):
+            if core in wrappers:
+                way = "o" if drives else "i"
+                wrappers[core].ports[f"{way}_{stem}_{name}_{way}"] = wire
+    if "ntt" in wrappers:
+        wrappers["ntt"].ports["p_HAS_KECCAK"] = Instance.PreformattedParam(
+            int("keccak" in wrappers)
+        )
+
+
+def ring_oscillator(trng: CoreWrapper) -> Instance:
+    sample, enable = Signal(), Signal()
+    trng.ports |= {"i_noise_i": sample, "o_noise_enable_o": enable}
+    return Instance(
+        "wt_ring_oscillator", i_clk_i=ClockSignal(), i_enable_i=enable, o_noise_o=sample
+    )
 
 
 class Ram(LiteXModule):

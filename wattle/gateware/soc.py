@@ -7,9 +7,15 @@ from typing import Any, ClassVar
 from litex.soc.cores.uart import UART
 from litex.soc.integration.soc import SoCRegion
 from litex.soc.integration.soc_core import SoCCore
-from migen import Cat, ClockSignal, Constant, Instance, Mux, Signal
+from migen import Cat, Constant, Instance, Mux, Signal
 
-from wattle.gateware.cores import CoreWrapper, Ram
+from wattle.gateware.cores import (
+    RING_OSCILLATOR,
+    CoreWrapper,
+    Ram,
+    connect_keccak_stream,
+    ring_oscillator,
+)
 from wattle.gateware.cpu import PROBES, write_probed_cpu
 from wattle.gateware.system import System
 from wattle.hardware import memory_map
@@ -18,19 +24,6 @@ from wattle.hardware.events import FLIP_EVENTS, SLOTS, SYSTEM_EVENTS, event_slot
 from wattle.paths import RTL
 
 BUS_TIMEOUT_CYCLES = 1024
-# The stream from the lattice engine to Keccak: name: (width, whether the lattice engine drives it).
-_KECCAK_STREAM = {
-    "start": (1, True),
-    "mode": (2, True),
-    "in_valid": (1, True),
-    "in_ready": (1, False),
-    "in_data": (64, True),
-    "in_last": (1, True),
-    "in_bytes": (3, True),
-    "out_valid": (1, False),
-    "out_ready": (1, True),
-    "out_data": (64, False),
-}
 
 
 class WattleSoC(SoCCore):
@@ -75,9 +68,7 @@ class WattleSoC(SoCCore):
         self.wrappers = {core.name: CoreWrapper(core) for core in config.cores}
         for wrapper in self.wrappers.values():
             self._attach(wrapper)
-        self._connect_keccak_stream()
-        if "trng" in self.wrappers:
-            self._connect_noise(noise)
+        self._connect_cores(noise)
         self._connect_meter()
 
     def _attach(self, wrapper: CoreWrapper) -> None:
@@ -91,31 +82,18 @@ class WattleSoC(SoCCore):
             self.bus.add_master(f"{name}_dma", wrapper.dma)
             self.comb += wrapper.bus_timeout.eq(self.ctrl.bus_error)
 
-    def _connect_keccak_stream(self) -> None:
-        """An end whose partner is absent sees zeros."""
-        for name, (width, from_lattice) in _KECCAK_STREAM.items():
-            wire = Signal(width, name=f"stream_{name}")
-            for core, stem, drives in (
-                ("ntt", "keccak", from_lattice),
-                ("keccak", "stream", not from_lattice),
-            ):
-                if core in self.wrappers:
-                    way = "o" if drives else "i"
-                    self.wrappers[core].ports[f"{way}_{stem}_{name}_{way}"] = wire
-        if "ntt" in self.wrappers:
-            has_keccak = Instance.PreformattedParam(int("keccak" in self.wrappers))
-            self.wrappers["ntt"].ports["p_HAS_KECCAK"] = has_keccak
-
-    def _connect_noise(self, noise: Any | None) -> None:
-        sample, enable = Signal(), Signal()
-        self.wrappers["trng"].ports |= {"i_noise_i": sample, "o_noise_enable_o": enable}
-        if noise is not None:
-            self.comb += sample.eq(self.system.noise.status[0])
+    def _connect_cores(self, noise: Any | None) -> None:
+        connect_keccak_stream(self.wrappers)
+        if "trng" not in self.wrappers:
             return
-        self.rtl_sources.append(RTL / "common" / "wt_ring_oscillator.sv")
-        self.specials += Instance(
-            "wt_ring_oscillator", i_clk_i=ClockSignal(), i_enable_i=enable, o_noise_o=sample
-        )
+        trng = self.wrappers["trng"]
+        if noise is None:
+            self.rtl_sources.append(RING_OSCILLATOR)
+            self.specials += ring_oscillator(trng)
+            return
+        sample, enable = Signal(), Signal()
+        trng.ports |= {"i_noise_i": sample, "o_noise_enable_o": enable}
+        self.comb += sample.eq(self.system.noise.status[0])
 
     def _connect_meter(self) -> None:
         probe = {name: Signal(width, name=f"probe_{name}") for name, (width, _) in PROBES.items()}

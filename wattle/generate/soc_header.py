@@ -19,11 +19,15 @@ def text() -> str:
     lines += [f"CSR_{name.upper()} 0x{at:08x}u" for name, at in memory_map.csr_addresses().items()]
     lines.append(f"ALARM_IRQ {memory_map.ALARM_IRQ}")
     for name in ("meter", *ACCELERATORS):
-        lines.append(f"{name.upper()}_BASE 0x{memory_map.core_base(name):08x}u")
         lines.append(f"{name.upper()}_IRQ {memory_map.core_irq(name)}")
     lines.append(f"EVENT_SLOTS {SLOTS}")
     lines += [f"EVENT_{name.upper()} {event_slots()[name]}" for name in FLIP_EVENTS | SYSTEM_EVENTS]
     body = "".join(f"#define WT_{line}\n" for line in lines)
+    bases = "".join(
+        f"#define WT_{name.upper()}_BASE 0x{memory_map.core_base(name):08x}u\n"
+        for name in ("meter", *ACCELERATORS)
+    )
+    body += f"#ifndef WT_GUEST /* in another SoC, wattle.mk defines these */\n{bases}#endif\n"
     return (
         "/* Generated from wattle/hardware by `make generate`. */\n"
         f"#ifndef WT_SOC_H\n#define WT_SOC_H\n\n{_RAM}{body}\n#endif\n"

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from wattle import progress
 from wattle.build.firmware import Extras, Image, ImageBuilder
-from wattle.catalogue.model import Family, Operation, Scheme
+from wattle.catalogue.model import Family, Operation
 from wattle.energy.profile import DEFAULT_PROFILE
 from wattle.errors import WattleError
 from wattle.hardware.configs import Config, parse_config, reported_config
@@ -101,16 +101,12 @@ class BoardSoc(LinkedSoc):
         self._asked = config is None
         self._held_id = b""
 
-    def _learn_config(self) -> None:
-        """Firmware is built for the board's size of RAM, so this comes before any build."""
+    def known_config(self) -> Config:
         if not self._asked:
             self.config = identify(self._device, self.config_name)
             self.builder = ImageBuilder(self.config)
             self._asked = True
-
-    def family_for(self, scheme: Scheme, op: str) -> Family:
-        self._learn_config()
-        return super().family_for(scheme, op)
+        return self.config
 
     def _connect(self) -> Transport:
         port = SerialPort(self._device)
@@ -148,7 +144,7 @@ class BoardSoc(LinkedSoc):
                 self.close()
                 raise
 
-        self._learn_config()
+        self.known_config()
         return _again_if_lost(attempt) if _may_repeat(family, operation) else attempt()
 
     def seconds(self) -> float:

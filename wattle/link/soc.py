@@ -47,7 +47,12 @@ class LinkedSoc(Device):
     def seconds(self) -> float:
         """The SoC's time, from any fixed moment."""
 
+    def known_config(self) -> Config:
+        """With the size of RAM that firmware must be built for."""
+        return self.config
+
     def family_for(self, scheme: Scheme, op: str) -> Family:
+        self.known_config()
         return self.builder.fitting_family(scheme, op)
 
     def _channel(self, transport: Transport) -> Channel:
@@ -71,17 +76,24 @@ class LinkedSoc(Device):
             self._images[key] = self.builder.build(family, extras)
         return self._images[key]
 
-    def _serve(self, family: Family, extras: Extras, operation: Operation, request: bytes) -> bytes:
-        image = self.image(family, extras)
-        _, channel = self._started()
+    def load(self, image: Image) -> None:
         if self.loaded is not image:
+            _, channel = self._started()
             self._write_image(image)
             channel.exchange(FrameType.START, b"", HOUSEKEEPING_CYCLES)
             self.loaded = image
+
+    def exchange_run(self, request: bytes, max_cycles: int) -> bytes:
+        """The loaded image's reply."""
+        _, channel = self._started()
+        self.request_arrived_at = self.seconds() + len(request) * self.seconds_per_byte
+        return channel.exchange(FrameType.RUN, request, max_cycles)
+
+    def _serve(self, family: Family, extras: Extras, operation: Operation, request: bytes) -> bytes:
+        self.load(self.image(family, extras))
         is_long = operation.long_on or operation.may_run_long
         limit = self._max_cycles or (_LONG_CYCLES if is_long else _ORDINARY_CYCLES)
-        self.request_arrived_at = self.seconds() + len(request) * self.seconds_per_byte
-        return channel.exchange(FrameType.RUN, request, limit)
+        return self.exchange_run(request, limit)
 
     def close(self) -> None:
         if self._running is not None:

@@ -64,7 +64,10 @@ WT_INLINE uint32_t wt_dma_address(const void *buffer) {
     return (uint32_t)(uintptr_t)buffer;
 }
 
-/* Drops the whole data cache, so that the CPU sees what DMA wrote. */
-WT_INLINE void wt_dcache_invalidate(void) { __asm__ volatile(".word 0x500f" : : : "memory"); }
+#ifdef WT_GUEST
+#include "platform/litex/cpu.h"
+#else
+#include "platform/soc/cpu.h"
+#endif
 
 #endif

@@ -17,6 +17,9 @@ typedef struct {
 /* Zeroes the meter and starts it. */
 void wt_meter_start(void);
 
+/* The same; `wattle measure` lists the region under this name, of up to 40 bytes. */
+void wt_meter_start_named(const char *name);
+
 /* Stops the meter and returns what it has counted since wt_meter_start. */
 wt_meter_reading wt_meter_stop(void);
 

@@ -13,6 +13,11 @@ void wt_meter_start(void) {
     wt_meter_resume();
 }
 
+void wt_meter_start_named(const char *name) {
+    (void)name;
+    wt_meter_start();
+}
+
 void wt_meter_resume(void) {
     wt_core_write(WT_METER_BASE, WT_METER_COMMAND, WT_METER_COMMAND_OP_START);
 }

@@ -12,8 +12,6 @@ _Static_assert(WT_AES_PASS_ECB_ENCRYPT == WT_AES_COMMAND_OP_ECB_ENCRYPT &&
                    WT_AES_PASS_GHASH == WT_AES_COMMAND_OP_GHASH,
                "a pass is its own command");
 
-#define MSTATUS_MIE 0x8u
-
 /* A wait that timed out has wiped the core, so only a command that failed leaves an error code. */
 wt_status wt_aes_fail(void) {
     bool reported = wt_core_error(WT_AES_BASE) != WT_AES_ERROR_NONE;
@@ -24,14 +22,13 @@ wt_status wt_aes_fail(void) {
 /* The cache is dropped while the core works. No line of the output can come back too early:
  * interrupts are held off, and the caller's stack frame lies between this one and any buffer. */
 __attribute__((noinline)) bool wt_aes_sleep(size_t len, bool is_writing) {
-    uint32_t mstatus;
-    __asm__ volatile("csrrc %0, mstatus, %1" : "=r"(mstatus) : "i"(MSTATUS_MIE) : "memory");
+    uint32_t held = wt_interrupts_hold();
     if (is_writing) {
         wt_dcache_invalidate();
     }
     /* Ten times what the slowest mode needs, to allow for other masters on the bus. */
     wt_status status = wt_core_wait(WT_AES_BASE, WT_AES_IRQ, 16 * len + 4096);
-    __asm__ volatile("csrw mstatus, %0" : : "r"(mstatus) : "memory");
+    wt_interrupts_restore(held);
     return status == WT_OK;
 }
 

@@ -1,0 +1,11 @@
+wt_aes_regs_pkg.sv
+../common/wt_core_port.sv
+wt_aes_pkg.sv
+../common/wt_dma.sv
+wt_aes_sbox.sv
+wt_aes_key_schedule.sv
+wt_aes_cipher.sv
+wt_aes_ghash.sv
+wt_aes_mover.sv
+wt_aes_control.sv
+wt_aes.sv

@@ -1,0 +1,9 @@
+wt_field_regs_pkg.sv
+../common/wt_core_port.sv
+wt_field_pkg.sv
+wt_field_multiplier.sv
+wt_field_adder.sv
+wt_field_divsteps.sv
+wt_field_datapath.sv
+wt_field_sequencer.sv
+wt_field.sv

@@ -1,0 +1,12 @@
+wt_keccak_regs_pkg.sv
+../common/wt_core_port.sv
+../common/wt_dma.sv
+wt_keccak_pkg.sv
+wt_keccak_job.sv
+wt_keccak_state.sv
+wt_keccak_sponge.sv
+wt_keccak_chain.sv
+wt_keccak_input.sv
+wt_keccak_feed.sv
+wt_keccak_output.sv
+wt_keccak.sv

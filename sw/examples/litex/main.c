@@ -1,0 +1,68 @@
+/* Runs a scheme on each core that the SoC has, and prints the results. */
+#include <generated/csr.h>
+#include <generated/mem.h>
+#include <irq.h>
+#include <libbase/uart.h>
+#include <stdio.h>
+
+#include "wattle/aes_gcm.h"
+#include "wattle/bch.h"
+#include "wattle/ml_kem.h"
+#include "wattle/random.h"
+#include "wattle/sha2.h"
+#include "wattle/sha3.h"
+#include "wattle/x25519.h"
+
+#define MESSAGE_BYTES 1000
+
+/* At the start of main RAM's last 16 KiB, since LiteX's linker script keeps variables in SRAM. */
+static struct {
+    _Alignas(4) uint8_t in[MESSAGE_BYTES], out[1024], secret[2048];
+} *const buffers = (void *)(MAIN_RAM_BASE + MAIN_RAM_SIZE - 0x4000);
+
+static void show(const char *name, wt_status status, size_t len) {
+    printf("%s: %d ", name, status);
+    for (size_t at = 0; at < len; at++) {
+        printf("%02x", buffers->out[at]);
+    }
+    puts("");
+}
+
+int main(void) {
+    uint8_t *in = buffers->in, *out = buffers->out;
+    irq_setmask(0);
+    irq_setie(1);
+    uart_init();
+    for (size_t at = 0; at < MESSAGE_BYTES; at++) {
+        in[at] = (uint8_t)at;
+    }
+    show("before", WT_OK, 16); /* leaves the output in the cache, for a driver to drop */
+#ifdef WATTLE_FIELD_BASE
+    show("x25519", wt_x25519_agree(out, in, in + 32), 32);
+#endif
+#ifdef WATTLE_AES_BASE
+    show("aes-128-gcm", wt_aes_gcm_encrypt(out + 16, out, 16, in, 16, in, 12, NULL, 0, in, 1000), 64);
+#endif
+#ifdef WATTLE_BCH_BASE
+    uint32_t errors;
+    uint8_t word[16];
+    wt_status encoded = wt_bch_127_64_encode(word, in);
+    word[3] ^= 0xff;
+    show("bch-127-64", encoded ? encoded : wt_bch_127_64_decode(out, &errors, word), 8);
+#endif
+#ifdef WATTLE_NTT_BASE
+    show("ml-kem-512", wt_ml_kem_keygen(WT_ML_KEM_512, out, buffers->secret, in), 800);
+#endif
+#ifdef WATTLE_KECCAK_BASE
+    show("shake128", wt_shake128(out, 200, in, MESSAGE_BYTES), 200);
+#endif
+#ifdef WATTLE_SHA256_BASE
+    show("sha-256", wt_sha256(out, in, MESSAGE_BYTES), 32);
+#endif
+#ifdef WATTLE_TRNG_BASE
+    show("random", wt_random(out, 32), 32);
+#endif
+    uart_sync();
+    finisher_finish_write(1);
+    return 0;
+}

@@ -1,0 +1,1 @@
+/* In another SoC, wattle.mk defines each WT_HAS_ macro from LiteX's memory map. */

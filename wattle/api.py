@@ -1,0 +1,93 @@
+"""The commands as functions, for notebooks and tests. Each imports only what it needs."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from wattle.build.program import Program
+from wattle.energy.profile import DEFAULT_PROFILE, load_profile
+from wattle.errors import WattleError
+from wattle.link.board import BoardSoc
+from wattle.link.results import Result
+from wattle.link.soc import Soc
+from wattle.study import measure as measuring
+from wattle.study.measure import DEFAULT_MAX_CYCLES, Measurement
+from wattle.study.survey.measurements import Measurements, opened_record
+from wattle.sweep.runner import Workers, run_tasks
+
+__all__ = ["BoardSoc", "Measurement", "Result", "Soc", "WattleError", "Workers"]
+
+File = str | PathLike[str]
+_LOCAL = Workers()
+
+
+def _path(file: File | None) -> Path | None:
+    return None if file is None else Path(file)
+
+
+def bench(
+    *patterns: str,
+    configs: Sequence[str] = ("full", "bare"),
+    sizes: Sequence[int] = (),
+    runs: int = 1,
+    profile: str = DEFAULT_PROFILE,
+    workers: Workers = _LOCAL,
+) -> dict[str, Any]:
+    """What `wattle bench --json` prints."""
+    from wattle.catalogue.search import find_operations
+    from wattle.study.bench import HEADLINE
+    from wattle.sweep import benchmark
+
+    weights, operations = load_profile(profile), find_operations(patterns or HEADLINE)
+    tasks, left_out = benchmark.plan_tasks(operations, configs, sizes, range(max(runs, 1)))
+    answers = run_tasks(tasks, workers, benchmark.expected_cycles)
+    return benchmark.summarize([*answers, *left_out], weights)
+
+
+def plan(
+    file: File | None = None, /, *, record: File | None = None, **settings: str | int | None
+) -> dict[str, Any]:
+    """What `wattle plan --json` prints. The settings are its flags, and override the file's."""
+    from wattle.study.plan import ranking
+    from wattle.study.plan.question import parse_question, read_question
+
+    values = {} if file is None else read_question(Path(file))
+    question = parse_question(values | {k: v for k, v in settings.items() if v is not None})
+    with opened_record(_path(record)) as measured:
+        return ranking.answer(question, Measurements(measured, question.profile))
+
+
+def report(
+    out: File,
+    *,
+    record: File | None = None,
+    profile: str = DEFAULT_PROFILE,
+    workers: Workers = _LOCAL,
+) -> Path:
+    """Writes the report and returns its page. Without a `record`, it measures what it must."""
+    from wattle.study.report.folder import make_folder, write_report
+    from wattle.study.survey.collect import collect
+
+    weights = load_profile(profile)
+    if record is None:
+        make_folder(Path(out))
+        return write_report(Path(out), collect(weights, workers), weights)
+    with opened_record(Path(record)) as measured:
+        return write_report(Path(out), measured, weights)
+
+
+def measure(
+    *files: File,
+    include_dirs: Sequence[File] = (),
+    defines: Sequence[str] = (),
+    config: str = "full",
+    profile: str = DEFAULT_PROFILE,
+    seed: int | None = None,
+    stack_bytes: int | None = None,
+    max_cycles: int = DEFAULT_MAX_CYCLES,
+) -> Measurement:
+    """Compiles and runs a C program, as `wattle measure` does."""
+    program = Program([*map(Path, files)], [*map(Path, include_dirs)], defines)
+    with Soc(config, profile, seed) as soc:
+        return measuring.measure(soc, program, stack_bytes, max_cycles)

@@ -1,0 +1,61 @@
+import argparse
+import json
+from pathlib import Path
+
+from wattle.build.program import Program
+from wattle.cli.options import add_soc_options, open_soc, positive
+from wattle.errors import WattleError
+from wattle.study.measure import DEFAULT_MAX_CYCLES, Measurement, ProgramError, measure
+from wattle.tables import plain_table
+
+_HEADER = ("region", "calls", "cycles", "instructions", "energy (nJ, estimated)", "stack bytes")
+_COLUMNS = ("calls", "cycles", "instructions", "nanojoules", "stack_bytes")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("files", nargs="+", type=Path, metavar="FILE.c", help="one of them has main")
+    add("-I", dest="include_dirs", action="append", default=[], type=Path, metavar="DIR")
+    add("-D", dest="defines", action="append", default=[], metavar="NAME[=VALUE]")
+    add("-O", dest="optimize", choices="0123sz", default="2", help="for these files (%(default)s)")
+    add("--stack", type=positive, metavar="BYTES", help="default: 2/5 of the RAM, or 64 KiB")
+    add("--max-cycles", type=positive, default=DEFAULT_MAX_CYCLES, metavar="N", help="%(default)s")
+    add_soc_options(parser)
+
+
+def _show(output: str) -> None:
+    if output:
+        print(output.removesuffix("\n") + "\n", flush=True)
+
+
+def _print(measured: Measurement) -> None:
+    _show(measured.output)
+    if measured.output_bytes_lost:
+        print(f"({measured.output_bytes_lost:,} more bytes of output did not fit the buffer)\n")
+    rows = [
+        [region.name, *(f"{getattr(region, name):,.0f}" for name in _COLUMNS)]
+        for region in (measured.main, *measured.regions)
+    ]
+    print(plain_table(_HEADER, rows))
+    print(f"\nOn {measured.config}, by the profile {measured.profile}.")
+
+
+def run(args: argparse.Namespace) -> int:
+    program = Program(args.files, args.include_dirs, args.defines, args.optimize)
+    try:
+        with open_soc(args) as soc:
+            measured = measure(soc, program, args.stack, args.max_cycles)
+    except ProgramError as error:
+        if args.json:
+            print(json.dumps(error.to_json() | {"output": error.output}))
+            return 1
+        _show(error.output)
+        raise
+    failure = WattleError("program_failed", f"the program's exit status is {measured.exit_status}")
+    if args.json:
+        print(json.dumps(measured.to_json() | (failure.to_json() if measured.exit_status else {})))
+        return int(measured.exit_status != 0)
+    _print(measured)
+    if measured.exit_status:
+        raise failure
+    return 0

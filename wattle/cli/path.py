@@ -1,0 +1,20 @@
+import argparse
+import json
+
+from wattle.paths import EXAMPLES, LIBRARY, RTL
+from wattle.tables import plain_table
+
+_PLACES = {"rtl": RTL, "library": LIBRARY, "makefile": LIBRARY / "wattle.mk", "examples": EXAMPLES}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", choices=_PLACES, help="print this one alone")
+
+
+def run(args: argparse.Namespace) -> int:
+    places = {name: str(path) for name, path in _PLACES.items() if args.name in (None, name)}
+    if args.json:
+        print(json.dumps(places))
+    else:
+        print(places.get(args.name) or plain_table(("name", "path"), [*places.items()], 2))
+    return 0
