@@ -5,10 +5,11 @@ BOARD ?= ulx3s-85f
 CONFIG ?= full
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/python -m pytest -n auto --dist loadfile
-SWEPT := aes-128-ctr:encrypt aes-128-gcm chacha20-poly1305:encrypt ascon-aead128:encrypt \
-	sha-256 shake128 --sizes 16,64,4096
+# CI fails if one of these is slower than its record, by both 3 % and 100 cycles.
+GUARDED := x25519:agree ecdh-p256:agree ecdsa-p256 rsa:private ml-kem-768 ml-dsa-65 \
+	slh-dsa-shake-128f:sign aes-128-gcm bch-127-64 sha-256
 
-.PHONY: bench setup test test-all lint generate figures calibration bitstream
+.PHONY: bench setup test test-all regressions lint generate figures calibration bitstream
 
 bench: setup
 	@$(BIN)/wattle bench
@@ -29,15 +30,18 @@ ifdef CORE
 test: setup
 	WAVES=$(WAVES) $(BIN)/python -m pytest -s sim/cores/test_$(CORE).py
 else
-test: lint
+test: lint regressions
 	$(PYTEST)
 endif
 
-test-all: lint
+test-all: lint regressions
 ifndef SKIP_SETUP
 	$(BIN)/python -m pip install --quiet --editable '.[test,statistics,takeaway]'
 endif
 	$(PYTEST) -m ''
+
+regressions: setup
+	$(BIN)/wattle bench $(GUARDED) --no-bare --compare docs/data/bench.json --fail-on-regression
 
 lint: setup
 	$(BIN)/ruff check .
@@ -48,14 +52,9 @@ lint: setup
 generate: setup
 	$(BIN)/python -m wattle.generate
 
-# record NAME,ARGUMENTS: a failed run leaves the old record.
-record = $(BIN)/wattle bench $(2) --json > build/$(1).json && mv build/$(1).json docs/data/
-
 figures: setup
-	@mkdir -p build
-	$(call record,bench,--all)
-	$(call record,bench-sizes,$(SWEPT))
-	$(call record,bench-means,'ml-dsa-*:sign' --runs 100 --no-bare)
+	$(BIN)/wattle report --out build/report
+	cp build/report/measurements.json docs/data/bench.json
 	$(BIN)/python -m wattle.generate
 
 # The default profile. `make figures` then prices the manual's other tables with it.

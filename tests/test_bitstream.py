@@ -1,16 +1,19 @@
 """The bitstream build's own judgements, and one real build."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 from tests.command import wattle, wattle_json
-from wattle.build import bitstream
+from wattle.build import area, bitstream, fpga, programmer
 from wattle.build.fpga import Clock, Resources
 from wattle.errors import WattleError
-from wattle.hardware.boards import find_board
+from wattle.hardware.boards import BOARDS, find_board
+from wattle.hardware.configs import parse_config
+from wattle.hardware.cores import hex_lines
 from wattle.paths import DOCS, ROOT
 
 BOARD = find_board("ulx3s-85f")
@@ -77,3 +80,74 @@ def test_missed_timing_leaves_no_bitstream(tmp_path):
     words = ["build", "--config", "bare", "--out", tmp_path, "--clock", "200"]
     assert wattle_json(*words, status=1)["error"]["code"] == "timing_failed"
     assert not list(tmp_path.glob("*.bit"))
+
+
+@pytest.mark.parametrize("name", BOARDS)
+def test_every_board_has_its_pins_and_a_timing_clean_record(name):
+    board = find_board(name)
+    record = json.loads((DOCS / "data" / f"{name}.json").read_text())
+    assert record["fmax_mhz"] >= record["clock_mhz"] >= 48
+    assert record["ram_bytes"] == area.fitted(parse_config(record["config"]), board).ram_bytes
+    assert all(record[resource] <= most for resource, most in board.capacity.items())
+    sites = re.findall(r'SITE "(\w+)"', board.constraints.read_text())
+    assert len(set(sites)) == len(sites) >= 3
+
+
+@pytest.mark.parametrize(
+    ("board", "config", "resource"),
+    [("ulx3s-25f", "field", "multipliers"), ("orangecrab", "small,ram:224", "block_rams")],
+)
+def test_a_configuration_that_cannot_fit_is_refused_before_any_tool_runs(
+    tmp_path, board, config, resource
+):
+    words = ["build", "--board", board, "--config", config, "--out", tmp_path]
+    assert resource in wattle_json(*words, status=1)["error"]["message"]
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("flash", [False, True])
+def test_loading_calls_openfpgaloader(tmp_path, monkeypatch, flash):
+    build = bitstream.Build(BOARD, parse_config("bare"), tmp_path)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(WattleError, match="openFPGALoader"):
+        programmer.check_programmer(build, flash)
+    stand_in = tmp_path / "openFPGALoader"
+    stand_in.write_text(f'#!/bin/sh\necho "$@" > "{tmp_path}/words"\n')
+    stand_in.chmod(0o755)
+    build.bitstream.touch()
+    programmer.program(build, flash)
+    words = (tmp_path / "words").read_text().split()
+    assert "ulx3s" in " ".join(words) and words[-1] == str(build.bitstream)
+    assert bool({"-f", "--write-flash"} & set(words)) == flash
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("config", ["classic", "pq"])
+def test_classic_and_pq_fit_the_45f(tmp_path, config):
+    build = bitstream.Build(find_board("ulx3s-45f"), parse_config(config), tmp_path).fitted()
+    _, sources = bitstream.elaborate(build)
+    for memory in bitstream.memories(build):
+        (tmp_path / memory.file).write_text(hex_lines(memory.placeholder(), memory.width))
+    resources = fpga.synthesize(tmp_path, sources, "top")
+    print(resources)
+    bitstream.check_fit(build.board, resources)
+    assert resources.luts < 0.75 * build.board.capacity["luts"]  # so that it will route
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("board", "config"),
+    [
+        ("ulx3s-45f", "classic"),
+        ("ulx3s-45f", "pq"),
+        ("ulx3s-25f", "small"),
+        ("ulx3s-25f", "field:narrow"),
+    ],
+)
+def test_a_smaller_board_gives_the_same_outputs(board, config):
+    ram_bytes = area.fitted(parse_config(config), find_board(board)).ram_bytes
+    sized = ["--config", f"{config},ram:{ram_bytes >> 10}"]
+    assert wattle_json("selftest", *sized)["passed"]
+    # The benchmark checks each output against an independent implementation.
+    wanted = ["x25519:agree", "aes-128-gcm:encrypt", *["ml-kem-768"] * (ram_bytes > 32768)]
+    assert not wattle_json("bench", *wanted, *sized, "--no-bare")["skipped"]

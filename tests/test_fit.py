@@ -1,21 +1,17 @@
 """`wattle fit` on synthetic logs of a board whose weights are known."""
 
 import json
-import os
-import select
-import threading
 from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
 
+from tests.board import StandInBoard
 from tests.command import run_for_memory, wattle_json
 from wattle.energy.profile import DEFAULT_PROFILE, load_profile
 from wattle.errors import WattleError
-from wattle.hardware.configs import parse_config
 from wattle.hardware.events import event_slots
 from wattle.link.board import BoardSoc
-from wattle.link.simulator import Simulator
 from wattle.paths import DOCS
 from wattle.study.calibration.bursts import Burst, read_recording, recording_text, run_burst
 from wattle.study.calibration.workloads import Workload
@@ -206,24 +202,8 @@ def test_a_log_that_cannot_be_used_is_refused_with_its_cause(tmp_path, form, fla
 
 @pytest.fixture
 def port():
-    """A pseudo-terminal with the simulated `bare` SoC behind it."""
-    master, slave = os.openpty()
-    simulator, done = Simulator(parse_config("bare"), seed=0), threading.Event()
-
-    def relay():
-        while not done.is_set():
-            if select.select([master], [], [], 0)[0]:
-                simulator.write(os.read(master, 65536))
-            os.write(master, simulator.read(4096, max_cycles=20_000))
-
-    thread = threading.Thread(target=relay)
-    thread.start()
-    yield os.ttyname(slave)
-    done.set()
-    thread.join()
-    simulator.close()
-    os.close(master)
-    os.close(slave)
+    with StandInBoard("bare", baud_rate=None) as board:
+        yield board.port
 
 
 def test_a_burst_repeats_the_call_on_a_soc_behind_a_serial_port(port):

@@ -22,16 +22,29 @@ from wattle.paths import ROOT, cache_dir
 PERIOD_NS = 10
 MEMORY_BYTES = 1 << 17
 BUSY, DONE = 1, 2
+SEES_INSIDE = "NETLIST" not in os.environ  # a netlist has lost its signals' names
+NETLIST_FLAGS = ["--no-public-flat-rw", "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing"]
 
 
-def run_module(top, sources, test_module, parameters=None, files=None, test_filter=None):
-    """Builds `top` with Verilator and runs the module's cocotb tests from a random start state."""
+def run_module(
+    top, sources, test_module, parameters=None, files=None, test_filter=None, netlist_flags=()
+):
+    """Builds `top` with Verilator and runs the module's cocotb tests from a random start state.
+    With `netlist_flags`, only its ports can be seen."""
+    flags = ["--x-initial", "unique", "--x-assign", "unique", "--assert"]
+    if netlist_flags:
+        flags = [*NETLIST_FLAGS, *netlist_flags]
     waves = bool(os.environ.get("WAVES"))
     parameters = parameters or {}
     folder = cache_dir() / "cocotb" / f"{top}-{digest([repr((ROOT, parameters, waves, sources))])}"
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in (files or {}).items():
         (folder / name).write_text(text)
+    if netlist_flags:
+        ports = f'`verilator_config\npublic_flat_rw -module "{top}" -port "*"\n'
+        if not (folder / "ports.vlt").exists():
+            (folder / "ports.vlt").write_text(ports)
+        flags.append(str(folder / "ports.vlt"))
     tools.find("verilator")
     with mock.patch.dict(os.environ, tools.environment(), clear=True):
         runner = get_runner("verilator")
@@ -40,7 +53,7 @@ def run_module(top, sources, test_module, parameters=None, files=None, test_filt
             hdl_toplevel=top,
             parameters=parameters,
             build_dir=folder,
-            build_args=["--x-initial", "unique", "--x-assign", "unique", "--assert"],
+            build_args=flags,
             timescale=("1ns", "1ps"),
             waves=waves,
         )
@@ -50,6 +63,7 @@ def run_module(top, sources, test_module, parameters=None, files=None, test_filt
             test_filter=test_filter,
             seed=int(os.environ.get("SEED", "1")),
             plusargs=["+verilator+rand+reset+2", "+verilator+seed+1"],
+            extra_env={"NETLIST": "1"} if netlist_flags else {},
             waves=waves,
         )
     ran, failed = get_results(results)

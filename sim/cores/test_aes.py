@@ -3,13 +3,9 @@
 import random
 
 import cocotb
-import pytest
 from Crypto.Cipher import AES
 
-from sim.cores.bench import MEMORY_BYTES, CoreBench, run_cocotb, run_module
-from wattle.build import tools
-from wattle.hardware.cores import load_core
-from wattle.paths import cache_dir
+from sim.cores.bench import MEMORY_BYTES, CoreBench, run_cocotb
 
 KEY_BYTES = (16, 24, 32)
 BLOCK_OPS = ("ECB_ENCRYPT", "ECB_DECRYPT", "CBC_ENCRYPT", "CBC_DECRYPT", "CBC_MAC")
@@ -20,19 +16,6 @@ BY_DMA = {"DMA_READ": 1, "DMA_WRITE": 1}
 
 def test_aes():
     run_cocotb("aes", __name__)
-
-
-@pytest.mark.long
-def test_aes_as_yosys_reads_it():
-    """The S-box tables are computed at elaboration, so the synthesis tool's copy needs checking."""
-    sources = " ".join(map(str, load_core("aes").sources))
-    netlist = cache_dir() / "wt_aes_netlist.v"
-    script = f"read_verilog -sv {sources}; prep -flatten -top wt_aes; write_verilog"
-    tools.run("yosys", ["-q", "-p", f"{script} -noattr {netlist}"])
-    of_yosys_style = ("WIDTH", "CMPCONST", "UNSIGNED", "CASEOVERLAP", "UNOPTFLAT")
-    waivers = "".join(f"/* verilator lint_off {name} */\n" for name in of_yosys_style)
-    netlist.write_text(waivers + netlist.read_text())
-    run_module("wt_aes", [netlist], __name__, test_filter="^(?!.*(abort|bus_error))")
 
 
 def advance(counter, blocks, width):

@@ -3,7 +3,6 @@
 import random
 
 import cocotb
-from cocotb.triggers import FallingEdge, RisingEdge
 
 from sim.cores.bench import CoreBench, now, run_cocotb
 from wattle.reference.bch import encode, parity_bits, random_codeword, random_errors
@@ -27,10 +26,12 @@ async def results(bench):
 
 
 async def busy_cycles(dut):
-    await RisingEdge(dut.busy_q)
-    start = now()
-    await FallingEdge(dut.busy_q)
-    return now() - start
+    edges = []
+    for level in (1, 0):
+        while int(dut.events_o.value) & 1 != level:
+            await dut.events_o.value_change
+        edges.append(now())
+    return edges[1] - edges[0]
 
 
 async def decode(bench, word, strength):

@@ -7,7 +7,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from ecdsa import NIST256p, SECP160r1, SECP256k1
 from ecdsa.ellipticcurve import INFINITY
 
-from sim.cores.bench import CoreBench, run_cocotb
+from sim.cores.bench import SEES_INSIDE, CoreBench, run_cocotb
 from wattle.field_asm.build import assembly
 
 WORD_BITS = 272
@@ -252,7 +252,8 @@ async def quotients_are_right_and_take_fixed_time(dut):
             assert await engine.get(Z) == dividend * inverse % prime
     assert len(cycles) == 1
     await engine.wipe()
-    assert_nothing_is_left(dut)
+    if SEES_INSIDE:
+        assert_nothing_is_left(dut)
 
 
 @cocotb.test()

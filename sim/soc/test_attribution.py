@@ -61,3 +61,14 @@ def test_the_cpu_sleeps_through_a_ladder():
 def test_a_trace_that_cannot_be_written_is_refused_first(tmp_path):
     words = ["run", *RUNS["x25519"][0], "--trace", tmp_path / "absent" / "trace.csv"]
     assert wattle_json(*words, status=1)["error"]["code"] == "io_error"
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_breakdown_accounts_for_every_cycle_once(name):
+    record = wattle_json("run", *RUNS[name][0], "--breakdown")
+    parts, units = record["breakdown"]["parts"], record["breakdown"]["units"]
+    assert sum(part["cycles"] for part in parts) == record["cycles"]
+    assert {part["kind"] for part in parts} == {"work", "bus", "cpu", "stall"}
+    for part in (part for part in parts if part["kind"] == "work"):
+        assert 0 < part["cycles"] <= units[f"{part['name']}_busy"]
+    assert sum(p["cycles"] for p in parts if p["kind"] == "cpu") <= record["instructions"]

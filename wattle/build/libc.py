@@ -50,7 +50,12 @@ class CLibrary:
     def _candidates(self, symbol: str) -> list[Path]:
         """Files named after the symbol, then those that seem to define it, then any with it."""
         stem = symbol.strip("_")
-        stems = {stem, f"s_{stem}", f"sf_{stem[:-1]}", f"nano-malloc-{stem}"}
+        stems = {
+            stem,
+            f"s_{stem}",
+            f"sf_{stem[:-1]}",
+            f"nano-malloc-{stem.removeprefix('malloc_')}",
+        }
         mention = re.compile(rf"\b{re.escape(symbol)}\b")
         definition = re.compile(rf"^(\w[^(;=\n]*)?{mention.pattern}[^;\n]*$", re.MULTILINE)
         named = [path for path in self._sources if path.stem in stems]

@@ -18,8 +18,8 @@ MAX_SOURCE_BYTES = 4 << 20
 GUARD_BYTES = 2048
 _RUNTIME = ("image/entry.S", "measure/switch.S", "measure/measure.c", "measure/system.c")
 # A large frame touches every kibibyte, so that none steps over the guard.
-_PROBES = ("-fstack-clash-protection", "-mstack-probe-size=1024")
-_UNDEFINED = re.compile(r"undefined symbol: (\S+)")
+_PROBES = ("-Xclang", "-fstack-clash-protection", "-mstack-probe-size=1024")
+_UNDEFINED = re.compile(r"undefined (?:hidden )?symbol: (\S+)")
 
 
 @dataclass(frozen=True)

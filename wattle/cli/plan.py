@@ -1,6 +1,7 @@
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from wattle import api
 from wattle.cli.options import positive
@@ -23,8 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--from", dest="record", type=Path, metavar="FILE", help="a report's measurements.json")
 
 
-def run(args: argparse.Namespace) -> int:
+def _answer(args: argparse.Namespace) -> dict[str, Any]:
     settings = {name: getattr(args, name) for name in SETTINGS}
-    answer = api.plan(args.file, record=args.record, **settings)
-    print(json.dumps(answer) if args.json else text.as_text(answer, None if args.all else args.top))
+    return api.plan(args.file, record=args.record, **settings)
+
+
+def answer_text(args: argparse.Namespace) -> str:
+    return text.as_text(_answer(args), None if args.all else args.top)
+
+
+def run(args: argparse.Namespace) -> int:
+    print(json.dumps(_answer(args)) if args.json else answer_text(args))
     return 0

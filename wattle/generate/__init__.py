@@ -8,7 +8,7 @@ from wattle.energy import ecp5_profile
 from wattle.energy.profile import PROFILES
 from wattle.field_asm.build import program_header
 from wattle.field_asm.combs import combs_source
-from wattle.generate import figures, packaging, registers, soc_header
+from wattle.generate import chart, figures, packaging, registers, soc_header
 from wattle.hardware.cores import core_names, load_core
 from wattle.paths import DOCS, LIBRARY, ROOT, RTL
 
@@ -30,6 +30,7 @@ def generated_files() -> dict[Path, str]:
         files[LIBRARY / "engines" / core.name / "regs.h"] = registers.header(core)
         files |= packaging.core_files(core)
     files |= packaging.common_files()
+    files[DOCS / "exchanges.svg"] = chart.svg(figures.shipped_facts())
     for page in [*ROOT.glob("*.md"), *DOCS.rglob("*.md")]:
         files[page] = _BLOCK.sub(_refill, page.read_text())
     return files

@@ -1,5 +1,6 @@
 """The manual's tables of measured figures, from the records in docs/data."""
 
+import argparse
 import json
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,17 +8,22 @@ from typing import Any
 from wattle.build import area
 from wattle.catalogue import schemes
 from wattle.catalogue.search import find_operations
-from wattle.generate import calibration_tables
+from wattle.cli import plan as plan_command
+from wattle.energy.profile import DEFAULT_PROFILE, load_profile
+from wattle.generate import calibration_tables, peers
 from wattle.hardware.boards import find_board
 from wattle.hardware.cores import ACCELERATORS, core_labels, load_core
 from wattle.hardware.events import FLIP_EVENTS, SYSTEM_EVENTS, event_slots
 from wattle.paths import DOCS
 from wattle.study import baseline, bench_tables
+from wattle.study.attribution.breakdown import KINDS
 from wattle.study.bench import HEADLINE
 from wattle.study.cbka import study_tables
+from wattle.study.report.facts import Facts
 from wattle.tables import markdown_table
 
 _DATA = DOCS / "data"
+_HEADLINE_OPERATIONS = {(headline.scheme, headline.op) for headline in peers.HEADLINES}
 
 
 def _core_cost(name: str) -> str:
@@ -51,20 +57,62 @@ def _recorded(name: str) -> Any:
 
 
 def _results(words: Sequence[str]) -> list[dict[str, Any]]:
-    """The rows that match the patterns; a record's file name may come before them."""
-    name, *patterns = words if words[0].endswith(".json") else ["bench.json", *words]
-    rows = _recorded(name)["results"]
+    """The rows that match the patterns; `sizes` before them selects that list of the record."""
+    name, *patterns = words if words[0] == "sizes" else ["results", *words]
+    rows = _recorded("bench.json")[name]
     wanted = [(scheme.name, operation.name) for scheme, operation in find_operations(patterns)]
     return [row for pair in wanted for row in rows if (row["scheme"], row["op"]) == pair]
+
+
+def shipped_facts() -> Facts:
+    return Facts(_recorded("bench.json"), load_profile(DEFAULT_PROFILE))
 
 
 def _means(_: str) -> str:
     keys = ("runs", "cycles", "cycles_min", "cycles_max")
     rows = [
         [row["scheme"], row["op"], *(f"{row[key]:,}" for key in keys)]
-        for row in _recorded("bench-means.json")["results"]
+        for row in _recorded("bench.json")["means"]
+        if row["config"] == "full"
     ]
     return markdown_table(["Scheme", "Operation", "Seeds", "Mean cycles", "Least", "Most"], rows, 2)
+
+
+def _widths(_: str) -> str:
+    wide = shipped_facts()
+    rows = [
+        [
+            row["scheme"],
+            row["op"],
+            f"{wide.work(row['scheme'], row['op'], 'full').cycles:,}",
+            f"{row['cycles']:,}",
+        ]
+        for row in wide.record["narrow"]
+    ]
+    return markdown_table(["Scheme", "Operation", "Cycles, wide", "Cycles, narrow"], rows, 2)
+
+
+def _core_cycles(patterns: str) -> str:
+    rows = [row for row in _results(patterns.split()) if row["config"] == "full"]
+    lines = [[r["scheme"], r["op"], f"{r['bytes'] or ''}", f"{r['cycles']:,}"] for r in rows]
+    return markdown_table(["Scheme", "Operation", "Bytes", "Cycles, whole call"], lines, 2)
+
+
+def _breakdown(_: str) -> str:
+    rows = []
+    for run in _recorded("bench.json")["watched"]:
+        parts = [sum(p["cycles"] for p in run["breakdown"] if p["kind"] == kind) for kind in KINDS]
+        if run["config"] == "full" and (run["scheme"], run["op"]) in _HEADLINE_OPERATIONS:
+            shares = [f"{cycles / run['cycles']:.0%}" for cycles in parts]
+            rows.append([run["scheme"], run["op"], *shares])
+    return markdown_table(["Scheme", "Operation", "Cores", "Bus", "CPU", "Stalls"], rows, 2)
+
+
+def _plan(flags: str) -> str:
+    parser = argparse.ArgumentParser()
+    plan_command.add_arguments(parser)
+    answer = plan_command.answer_text(parser.parse_args(flags.split()))
+    return f"```text\n$ wattle plan {flags}\n{answer}\n```"
 
 
 def _long_operations(_: str) -> str:
@@ -102,12 +150,19 @@ def _calibration(table: str) -> str:
     return text
 
 
-def _bitstream(board: str) -> str:
-    record, capacity = _recorded(f"{board}.json"), find_board(board).capacity
-    used = [f"{record[key]:,} of {capacity[key]:,}" for key in capacity]
-    clocks = [f"{record['clock_mhz']:g}", f"{record['fmax_mhz']:.2f}"]
-    header = ["Board", "Config", "LUT4", "Multipliers", "Block RAMs", "Clock, MHz", "Fmax, MHz"]
-    return markdown_table(header, [[board, f"`{record['config']}`", *used, *clocks]], 2)
+def _bitstream(names: str) -> str:
+    rows = []
+    for record in (_recorded(f"{name}.json") for name in names.split()):
+        capacity = find_board(record["board"]).capacity
+        used = [f"{record[key]:,} of {capacity[key]:,}" for key in capacity]
+        rest = [
+            str(record["ram_bytes"] >> 10),
+            f"{record['clock_mhz']:g}",
+            f"{record['fmax_mhz']:.2f}",
+        ]
+        rows.append([record["board"], f"`{record['config']}`", *used, *rest])
+    header = ["Board", "Config", "LUT4", "Multipliers", "Block RAMs", "RAM, KiB"]
+    return markdown_table([*header, "Clock, MHz", "Fmax, MHz"], rows, 2)
 
 
 def _simulation_speed(_: str) -> str:
@@ -130,6 +185,11 @@ TABLES: dict[str, Callable[[str], str]] = {
     "comparison": _comparison,
     "details": _details,
     "means": _means,
+    "widths": _widths,
+    "cycles": _core_cycles,
+    "peers": lambda _: peers.table(shipped_facts()),
+    "breakdown": _breakdown,
+    "plan": _plan,
     "long-operations": _long_operations,
     "baseline": _baseline,
     "channel-study": _channel_study,

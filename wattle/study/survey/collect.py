@@ -30,6 +30,7 @@ ALONE = {
     "ntt": ("ml-kem-*", "x25519-ml-kem-768", "ml-dsa-*:sign", "ml-dsa-*:verify"),
     "keccak": ("ml-kem-*", "x25519-ml-kem-768", "ml-dsa-*:sign", "ml-dsa-*:verify"),
 }
+_NARROW = ("x25519:agree", "ecdh-p256:agree", "ecdsa-p256:sign", "ecdsa-p256:verify", "rsa:private")
 _WATCHED = (
     *("x25519:agree", "ecdh-p256:agree", "ecdsa-p256:sign"),
     *("hmac-sha-256", "salsa20:encrypt", "newhope-2016:encaps"),
@@ -121,6 +122,7 @@ def collect(profile: Profile, workers: Workers) -> Json:
         "sizes": _size_tasks(),
         "means": benchmark.plan_tasks(signing, ["full"], seeds=range(SIGNING_SEEDS))[0],
         "alone": [task for core, patterns in ALONE.items() for task in _rows(patterns, [core])],
+        "narrow": _rows(_NARROW, ["classic"]),
         "handshakes": _outline_tasks(),
         "watched": _watch_tasks(profile),
         "channel": [
@@ -136,7 +138,8 @@ def collect(profile: Profile, workers: Workers) -> Json:
 
     record = benchmark.summarize([*answers.pop("results"), *left_out], profile)
     record |= {
-        key: benchmark.rows_of(answers.pop(key), price) for key in ("sizes", "means", "alone")
+        key: benchmark.rows_of(answers.pop(key), price)
+        for key in ("sizes", "means", "alone", "narrow")
     }
     record["estimates"] = list(map(price, _estimates(record)))
     record["means"] += map(price, _means_elsewhere(record))

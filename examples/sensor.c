@@ -1,7 +1,7 @@
 /* A sensor agrees a post-quantum key with its gateway, then sends sealed readings.
  *
- *     wattle measure sw/examples/sensor.c
- *     wattle measure sw/examples/sensor.c --config bare -D PACKETS=10
+ *     wattle measure examples/sensor.c
+ *     wattle measure examples/sensor.c --config bare -D PACKETS=10
  *
  * Both ends run here, and only the sensor's work is in the regions. */
 #include <stdio.h>

@@ -34,7 +34,7 @@ def make_soc(cores: list[str], sdram: bool, program: list[int]) -> Any:
 
     soc.finisher = SimFinish()
     soc.add_constant("ROM_BOOT_ADDRESS", soc.mem_map["main_ram"])
-    for option in ("NO_PROMPT", "NO_DELAYS", "NO_CRC", "NO_BUILD_TIME"):
+    for option in ("NO_PROMPT", "NO_DELAYS", "NO_CRC"):
         soc.add_config(f"BIOS_{option}")
     soc.add_constant("MAIN_RAM_INIT")
     soc.add_constant("SDRAM_TEST_DISABLE", check_duplicate=False)

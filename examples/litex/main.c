@@ -41,7 +41,8 @@ int main(void) {
     show("x25519", wt_x25519_agree(out, in, in + 32), 32);
 #endif
 #ifdef WATTLE_AES_BASE
-    show("aes-128-gcm", wt_aes_gcm_encrypt(out + 16, out, 16, in, 16, in, 12, NULL, 0, in, 1000), 64);
+    uint8_t *tag = out, *text = out + 16;
+    show("aes-128-gcm", wt_aes_gcm_encrypt(text, tag, 16, in, 16, in, 12, NULL, 0, in, 1000), 64);
 #endif
 #ifdef WATTLE_BCH_BASE
     uint32_t errors;

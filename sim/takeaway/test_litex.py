@@ -1,0 +1,113 @@
+"""The cores in SoCs that are not Wattle's."""
+
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric import x25519
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from kyber_py.ml_kem import ML_KEM_512
+from litex.build.generic_platform import Pins
+from litex.build.io import CRG
+from litex.build.lattice import LatticeECP5Platform
+from litex.soc.integration.soc_core import SoCCore
+
+from wattle import WattleError, add_wattle
+from wattle.build import tools
+from wattle.paths import EXAMPLES
+
+MESSAGE = bytes(at % 256 for at in range(1000))
+
+
+def stock_soc():
+    platform = LatticeECP5Platform(
+        "LFE5U-85F-6BG381C", [("clk", 0, Pins("G2"))], toolchain="trellis"
+    )
+    soc = SoCCore(platform, 25e6, with_uart=False, integrated_rom_size=4096)
+    soc.crg = CRG(platform.request("clk"))
+    return soc
+
+
+@pytest.mark.parametrize(
+    "cores", [("aes", "field:narrow", "trng"), pytest.param(("full",), marks=pytest.mark.long)]
+)
+def test_the_stock_yosys_script_reads_the_cores(cores, tmp_path):
+    soc = stock_soc()
+    added = add_wattle(soc, *cores)
+    soc.build(build_dir=str(tmp_path), build_name="top", run=False)
+    reading = (tmp_path / "top.ys").read_text().partition("synth_ecp5")[0]
+    (tmp_path / "read.ys").write_text(reading + "hierarchy -check -top top\n")
+    log = tools.run("yosys", ["read.ys"], tmp_path)
+    for name in added:
+        assert re.search(rf"Used module: .*wt_{name}\b", log)
+        assert not soc.bus.regions[f"wattle_{name}"].cached
+    assert (tmp_path / "wt_field_program.hex").exists()
+
+
+def test_unknown_cores_the_meter_and_a_second_call_are_refused():
+    soc = stock_soc()
+    for cores, cause in ((["aez"], "did you mean 'aes'"), (["meter"], "own CPU"), ([], "name the")):
+        with pytest.raises(WattleError, match=cause):
+            add_wattle(soc, *cores)
+    add_wattle(soc, "ntt")
+    with pytest.raises(WattleError, match="one call"):
+        add_wattle(soc, "keccak")
+
+
+def shared_secret():
+    peer = x25519.X25519PublicKey.from_public_bytes(MESSAGE[32:64])
+    return x25519.X25519PrivateKey.from_private_bytes(MESSAGE[:32]).exchange(peer)
+
+
+def sealed():
+    text = AESGCM(MESSAGE[:16]).encrypt(MESSAGE[:12], MESSAGE, None)
+    return text[-16:] + text[:48]
+
+
+ANSWERS = {
+    "aes": ("aes-128-gcm", sealed),
+    "field": ("x25519", shared_secret),
+    "bch": ("bch-127-64", lambda: MESSAGE[:8]),
+    "ntt": ("ml-kem-512", lambda: ML_KEM_512.key_derive(MESSAGE[:64])[0]),
+    "keccak": ("shake128", lambda: hashlib.shake_128(MESSAGE).digest(200)),
+    "sha256": ("sha-256", lambda: hashlib.sha256(MESSAGE).digest()),
+    "trng": ("random", None),
+}
+
+
+@pytest.fixture(scope="module")
+def workshop(tmp_path_factory):
+    pytest.importorskip("litex.tools.litex_sim", reason="install the `takeaway` extra")
+    headers = all(os.path.exists(f"/usr/include/{name}") for name in ("event2", "json-c"))
+    if not (headers and shutil.which("riscv64-unknown-elf-gcc")):
+        pytest.skip("LiteX's flow needs gcc-riscv64-unknown-elf, libevent-dev and libjson-c-dev")
+    return tmp_path_factory.mktemp("litex")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("core", ANSWERS)
+def test_each_core_alone_in_the_upstream_simulation(workshop, core):
+    memory = ["--sdram"] * (core == "aes")
+    system_compiler = {"MAKEFLAGS": "CXX=g++ LINK=g++ AR=ar"}  # which can find libevent
+    finished = subprocess.run(
+        [sys.executable, EXAMPLES / "litex" / "soc.py", core, *memory],
+        cwd=workshop,
+        env=tools.environment() | system_compiler,
+        input="",
+        capture_output=True,
+        text=True,
+        timeout=3000,
+    )
+    name, expected = ANSWERS[core]
+    printed = re.search(rf"{name}: 0 (\w+)", finished.stdout)
+    assert printed, finished.stdout[-3000:] + finished.stderr[-3000:]
+    if expected:
+        assert printed[1] == expected().hex()
+    else:
+        assert len(set(bytes.fromhex(printed[1]))) > 16
+    drivers = (workshop / "build" / "wattle-objects" / "engines" / core / "driver").glob("*.o")
+    assert list(drivers)

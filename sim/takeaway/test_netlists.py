@@ -1,0 +1,83 @@
+"""Each core after synthesis: the ECP5 netlist on the core's own known answers, and Xilinx's."""
+
+import json
+import re
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from sim.cores.bench import run_module
+from wattle.build import fpga, tools
+from wattle.build.cache import cached_folder
+from wattle.hardware.cores import core_labels, load_core, rom_files
+from wattle.paths import RTL
+
+pytestmark = pytest.mark.long
+
+# The cocotb tests that look only at a core's ports, and are short.
+KNOWN_ANSWERS = {
+    "field": "x25519_is_right|carries_cross|quotients_are_right",
+    "aes": "fips_197|gcm_of_every_short_length/dma=True/stall=0.0|counters_carry",
+    "bch": "known_answers|every_position",
+    "ntt": "transforms_are_those|products_match|samplers_are.*stall=0.0|paired_cells.*stall=0.0",
+    "keccak": "known_answer|register_path|chains_fill",
+    "sha256": "hashes_every_length/stall=0.0|key_blocks",
+    "trng": "delivers_consecutive",
+    "meter": "counts_and_energy|a_stopped_meter",
+}
+INITVALS = re.compile(r"(?: +\.INITVAL_\w\w\(320'h\w+\),\n){64}")
+
+
+def joined(initvals):
+    parts = re.findall(r"320'h\w+", initvals[0])
+    return f"    .INIT({{{', '.join(reversed(parts)).replace('x', '0')}}}),\n"
+
+
+def ecp5_netlist(core):
+    def synthesize(folder):
+        for name, text in rom_files(core).items():
+            (folder / name).write_text(text)
+        fpga.synthesize(folder, core.sources, core.module, core.parameters)
+        # Single wires, since a vector that feeds itself makes Verilator iterate.
+        steps = (
+            f"read_json {fpga.NETLIST}; splitnets; opt_clean -purge; write_verilog -noattr raw.v"
+        )
+        tools.run("yosys", ["-q", "-p", steps], folder)
+        (folder / "netlist.v").write_text(INITVALS.sub(joined, (folder / "raw.v").read_text()))
+
+    ingredients = [Path(fpga.__file__), core.label, *core.sources, *rom_files(core).values()]
+    return cached_folder("netlists", ingredients, synthesize) / "netlist.v"
+
+
+@pytest.mark.parametrize("label", core_labels())
+def test_the_ecp5_netlist_gives_the_known_answers(label):
+    core = load_core(label)
+    models = tools.prefix() / "share" / "yosys" / "ecp5"
+    cells = [models / "common_sim.vh", models / "ccu2c_sim.vh"]
+    run_module(
+        core.module,
+        [Path(__file__).with_name("ecp5_cells.sv"), ecp5_netlist(core)],
+        f"sim.cores.test_{core.name}",
+        test_filter=KNOWN_ANSWERS[core.name],
+        netlist_flags=["-DNO_INCLUDES", *map(str, cells)],
+    )
+
+
+@pytest.mark.parametrize("label", core_labels())
+def test_the_file_list_synthesizes_for_xilinx_7_series(label, tmp_path):
+    core = load_core(label)
+    folder = RTL / core.name
+    steps = [
+        f"read_verilog -sv -defer {' '.join((folder / f'{core.module}.f').read_text().split())}",
+        *(f"chparam -set {key} {value} {core.module}" for key, value in core.parameters.items()),
+        f"synth_xilinx -family xc7 -noiopad -top {core.module}",
+        "check -assert",
+        f"tee -q -o {tmp_path / 'cells.json'} stat -json",
+    ]
+    tools.run("yosys", ["-q", "-p", "; ".join(steps)], folder)
+    cells = Counter(
+        json.loads((tmp_path / "cells.json").read_text())["design"]["num_cells_by_type"]
+    )
+    assert cells["FDRE"] > 50
+    assert not [kind for kind in cells if re.match(r"\$_|\$[a-z]+$|LD[CP]E", kind)]

@@ -1,0 +1,153 @@
+"""`wattle plan`, against sums made by hand and against the simulated handshake."""
+
+import json
+
+import pytest
+
+import wattle as api
+from tests.command import wattle, wattle_json
+from wattle.catalogue import schemes
+from wattle.study.survey.measurements import SHIPPED
+
+LORA = {"radio": "lora", "battery": "cr2032", "every": "10min"}
+FLAGS = ["--radio", "lora", "--battery", "450mAh", "--every", "1min"]
+# A radio whose only cost is 1 µJ for each byte sent.
+PLAIN_RADIO = {
+    **{"version": 1, "name": "plain", "max_payload_bytes": 100_000, "bits_per_second": 8000},
+    **{"volts": 1, "transmit_milliamps": 1, "receive_milliamps": 0, "duty_cycle": 1},
+    **dict.fromkeys(("frame_overhead_bytes", "acknowledgement_bytes", "loss_rate"), 0),
+    **dict.fromkeys(("wake_up_milliseconds", "wake_up_microjoules", "listen_milliseconds"), 0),
+    "turnaround_milliseconds": 0,
+}
+
+
+def find(answer, handshake, aead="aes-128-gcm"):
+    return next(s for s in answer["suites"] if (s["handshake"], s["aead"]) == (handshake, aead))
+
+
+def test_the_parts_follow_from_the_sizes_and_add_up_to_the_life(tmp_path):
+    (tmp_path / "plain.json").write_text(json.dumps(PLAIN_RADIO))
+    answer = api.plan(
+        radio=str(tmp_path / "plain.json"),
+        **{"battery": "1000J", "every": "100s", "rekey": "1000s", "bytes": 20},
+        **{"sleep": "0W", "wake_up": "0J"},
+    )
+    suite = find(answer, "ml-kem-768 + ml-dsa-65")
+    packet, handshake = 20 + 12 + 16, 1184 + 32 + 3309
+    power = suite["microwatts"]
+    assert power["radio"] == pytest.approx(packet / 100 + handshake / 1000)
+    assert power["total"] == pytest.approx(power["computing"] + power["radio"])
+    assert suite["life_seconds"] == pytest.approx(1000 / power["total"] * 1e6, rel=1e-5)
+    assert suite["handshake_cost"]["bytes_received"] == 1088 + 32 + 3309
+    assert find(answer, "x25519 + psk", "ascon-aead128")["message_bytes_on_air"] == 20 + 16 + 16
+    assert answer["baseline"]["microwatts"]["radio"] == pytest.approx(packet / 100)
+
+
+@pytest.mark.parametrize("name", ["x25519 + ed25519", "ml-kem-768 + psk", "efg-p256"])
+def test_a_planned_handshake_costs_what_running_it_does(name):
+    planned = find(api.plan(**LORA), name)["handshake_cost"]
+    node = wattle_json(*planned["command"].split()[1:], "--radio", "lora")["parties"][0]
+    assert planned["bytes_sent"] == node["bytes_sent"]
+    assert planned["radio_nanojoules"] == pytest.approx(node["radio"]["nanojoules"])
+    assert planned["cycles"] == pytest.approx(node["cycles"], rel=0.05)
+    assert planned["computing_nanojoules"] == pytest.approx(node["energy"]["nanojoules"], rel=0.05)
+
+
+def test_only_recommended_authenticated_suites_are_ranked_by_life():
+    suites = api.plan(**LORA)["suites"]
+    names = {name for s in suites for name in (*s["handshake"].split(" + "), s["aead"])} - {"psk"}
+    assert {schemes()[name].status for name in names} == {"recommended"}
+    assert {suite["auth"] for suite in suites} == {"psk", "signature", "identity"}
+    lives = [suite["life_seconds"] for suite in suites]
+    assert lives == sorted(lives, reverse=True)
+    assert suites[0]["tie"] and suites[1]["rank"] == 1 and suites[-1]["rank"] > 1
+
+
+def test_each_need_holds_for_every_suite():
+    answer = api.plan(
+        **LORA, post_quantum=True, security=192, auth="signature", ram="16KiB", luts="16k"
+    )
+    for suite in answer["suites"]:
+        assert suite["handshake"].endswith(("ml-dsa-65", "ml-dsa-87"))
+        assert "ml-kem" in suite["handshake"] and "128" not in suite["aead"]
+        assert suite["ram_bytes"] <= 16384 and suite["luts"] <= 16000
+
+
+@pytest.mark.parametrize(
+    ("needs", "message"),
+    [
+        (["--security", "300"], "--security 300 excludes every suite; the strongest has 256"),
+        (["--ram", "100B"], "--ram 100B excludes every suite; the smallest needs"),
+        (
+            ["--post-quantum", "--auth", "identity"],
+            "--auth identity excludes every suite that meets",
+        ),
+    ],
+)
+def test_an_impossible_need_is_named(needs, message):
+    assert wattle_json("plan", *FLAGS, *needs, status=1)["error"]["message"].startswith(message)
+
+
+def test_a_core_is_worth_its_area_only_where_computing_matters():
+    def worthwhile(**question):
+        return {core["core"] for core in api.plan(**question)["cores"] if core["worth_its_area"]}
+
+    assert not worthwhile(**LORA)
+    assert "field" in worthwhile(radio="ble", battery="aa", every="1s", rekey="1s", auth="identity")
+
+
+def test_the_limits_of_radio_and_battery_are_named():
+    limits = api.plan(radio="lora-sf12", battery="cr2032", every="1min")["suites"][0][
+        "broken_limits"
+    ]
+    assert "duty cycle" in limits[0] and "15 mA at most" in limits[1]
+    assert not api.plan(radio="ble", battery="cr2032", every="1min")["suites"][0]["broken_limits"]
+
+
+def test_a_microcontroller_is_a_proxy_priced_by_bare_cycles(tmp_path):
+    part = {"clock_mhz": 10, "run_milliamps": 2, "sleep_microamps": 1, "volts": 2.5}
+    (tmp_path / "mcu.json").write_text(json.dumps({"version": 1, "name": "mine", **part}))
+    answer = api.plan(**LORA, mcu=str(tmp_path / "mcu.json"))
+    cost = find(answer, "x25519 + psk")["handshake_cost"]
+    assert (
+        cost["cycles"]
+        == find(api.plan(**LORA, config="bare"), "x25519 + psk")["handshake_cost"]["cycles"]
+    )
+    assert cost["computing_nanojoules"] == pytest.approx(cost["cycles"] * 0.5, rel=1e-5)
+    assert answer["proxy"] and answer["defaults"]["sleep"] == "2.5µW" and not answer["cores"]
+    assert "nrf52840 at 64 MHz, as a proxy" in wattle("plan", *FLAGS, "--mcu", "nrf52840").stdout
+
+
+def test_a_file_says_the_same_as_flags_which_override_it(tmp_path):
+    text = 'radio = "lora"\r\nbattery = "450mAh"\r\nevery = "1 hour"\r\npost-quantum = true\r\n'
+    (tmp_path / "node.toml").write_text(text, encoding="utf-8-sig")
+    printed = wattle("plan", tmp_path / "node.toml", "--every", "1min").stdout
+    assert printed == wattle("plan", *FLAGS, "--post-quantum").stdout
+    assert "Defaults: --bytes 32, --rekey 1d" in printed and "Chip: Wattle at 50 MHz" in printed
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("radio = lora", "not TOML"),
+        ("version = 2", "version 2 is unknown"),
+        ('batery = "aa"', "did you mean 'battery'"),
+        ('radio = ["ble"]', "one value"),
+        ('radio = "ble"', "give --battery and --every"),
+        ('radio = "ble"\nbattery = "aa"\nevery = 60', "with a unit"),
+        ('radio = "ble"\nbattery = "aa"\nevery = "0s"', "above zero"),
+        ('radio = "ble"\nbattery = "aa"\nevery = "1s"\nbytes = "1MB"', "the limit is 30,720"),
+    ],
+)
+def test_a_bad_file_is_refused_by_its_cause(tmp_path, text, cause):
+    (tmp_path / "node.toml").write_text(text)
+    with pytest.raises(api.WattleError, match=cause):
+        api.plan(tmp_path / "node.toml")
+
+
+def test_a_damaged_record_is_refused(tmp_path):
+    record = json.loads(SHIPPED.read_text())
+    del record["sizes"][0]["events"]
+    (tmp_path / "record.json").write_text(json.dumps(record))
+    with pytest.raises(api.WattleError, match="missing or damaged"):
+        api.plan(**LORA, record=tmp_path / "record.json")
