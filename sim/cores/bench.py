@@ -24,6 +24,7 @@ MEMORY_BYTES = 1 << 17
 BUSY, DONE = 1, 2
 SEES_INSIDE = "NETLIST" not in os.environ  # a netlist has lost its signals' names
 NETLIST_FLAGS = ["--no-public-flat-rw", "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing"]
+NETLIST_FLAGS += ["-CFLAGS", "-O0", "--output-split-cfuncs", "500"]  # optimising takes far longer
 
 
 def run_module(

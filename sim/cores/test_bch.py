@@ -4,7 +4,7 @@ import random
 
 import cocotb
 
-from sim.cores.bench import CoreBench, now, run_cocotb
+from sim.cores.bench import SEES_INSIDE, CoreBench, now, run_cocotb
 from wattle.reference.bch import encode, parity_bits, random_codeword, random_errors
 
 STRENGTHS = range(1, 11)
@@ -53,6 +53,8 @@ async def check(bench, strength, errors):
 
 
 def assert_nothing_derived_remains(dut):
+    if not SEES_INSIDE:
+        return
     assert dut.syndromes.ring.value == 0
     assert dut.locator.value == 1
     assert dut.berlekamp_massey.product.value == 0

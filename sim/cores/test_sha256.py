@@ -6,7 +6,7 @@ import random
 
 import cocotb
 
-from sim.cores.bench import CoreBench, run_cocotb
+from sim.cores.bench import SEES_INSIDE, CoreBench, run_cocotb
 
 CYCLES_PER_BLOCK = 68
 
@@ -44,6 +44,8 @@ async def check_hash(bench, length, address=None):
 
 
 def assert_no_message_is_left(dut):
+    if not SEES_INSIDE:
+        return
     compress, buffer = dut.u_compress, dut.u_dma.u_read_buffer
     registers = [compress[f"{name}_q"] for name in "abcdefgh"]
     registers += [dut.u_schedule.window_q, dut.word, buffer.data_q, buffer.data_o]
