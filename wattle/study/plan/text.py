@@ -32,7 +32,8 @@ def _duration(cost: Json | None) -> str:
 def _ranking(answer: Json, shown: Sequence[Json]) -> list[str]:
     rows = [answer["baseline"], *shown]
     limits = list(dict.fromkeys(limit for row in rows for limit in row["broken_limits"]))
-    ranks = [row.get("rank") for row in rows]
+    places = {rank: n for n, rank in enumerate(dict.fromkeys(row["rank"] for row in shown), 1)}
+    ranks = [places.get(row.get("rank")) for row in rows]
     lines = [
         [
             "base" if rank is None else f"{rank}{' tie' * (ranks.count(rank) > 1)}",

@@ -85,7 +85,7 @@ class Measurements:
 
     def work_at(self, scheme: str, op: str, config: str, key: str, value: int) -> Work:
         """On the line through the two measured rows whose `key` is nearest to the value."""
-        rows = self.sizes(scheme, op, config)
+        rows = [*{row[key]: row for row in self.sizes(scheme, op, config)}.values()]
         above = next((at for at, row in enumerate(rows) if row[key] >= value), len(rows) - 1)
         low, high = rows[max(above, 1) - 1 : max(above, 1) + 1]
         share = (value - low[key]) / (high[key] - low[key])
