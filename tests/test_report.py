@@ -116,7 +116,7 @@ def test_a_name_stays_text_in_the_csv(report, analyses):
     assert {row["profile"] for row in rows} == {f"'{HOSTILE}"}
 
 
-@pytest.mark.parametrize("width", [1280, 375])
+@pytest.mark.parametrize("width", [375, pytest.param(1280, marks=pytest.mark.long)])
 def test_the_page_works_offline_in_a_browser(browser, report, width):
     page = opened(browser, report / "index.html", width)
     assert HOSTILE in page.locator("header").inner_text()
@@ -126,7 +126,7 @@ def test_the_page_works_offline_in_a_browser(browser, report, width):
     table = page.locator("#schemes")
     table.locator("input").fill("ml-kem-512")
     for _ in range(2):
-        table.get_by_role("button", name="cycles, bare", exact=True).click()
+        table.locator("th", has_text="cycles, bare").click()
     shown = table.locator("tbody tr:visible td:nth-child(2)").all_inner_texts()
     assert shown == ["decaps", "encaps", "keygen"]
 

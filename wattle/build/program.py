@@ -92,6 +92,7 @@ def build_program(program: Program, config: Config, stack_bytes: int, folder: Pa
             found = map(c_library.object_for, _UNDEFINED.findall(error.message))
             if not (new := [path for path in dict.fromkeys(found) if path and path not in library]):
                 raise _link_failure(error.message, config, stack_bytes) from error
-            library += new
+            # Sorted, since the linker's threads report in any order, and order moves cache lines.
+            library = sorted(library + new, key=lambda path: (path.name, path))
     link(folder / "firmware.bin", "--oformat=binary")
     return read_image(folder)

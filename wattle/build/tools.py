@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -51,6 +52,9 @@ def environment() -> dict[str, str]:
 
 
 def locate(tool: str) -> str | None:
+    if tool.startswith("yowasp"):  # from pip, which may have installed it for the user alone
+        user_scripts = sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user"))
+        return shutil.which(tool, path=_search_path() + os.pathsep + user_scripts)
     return shutil.which(tool, path=_search_path())
 
 

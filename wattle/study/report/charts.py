@@ -14,6 +14,13 @@ Records = Sequence[Mapping[str, Cell]]
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x")
 _DASHES = ("solid", "dash", "dot")
+_LEGEND = {
+    "orientation": "h",
+    "y": 1.01,
+    "yanchor": "bottom",
+    "traceorder": "normal",
+    "maxheight": 0.5,
+}
 _LABEL_WIDTH = 22  # characters, so that a phone keeps room for the marks
 
 
@@ -34,7 +41,7 @@ def _groups(records: Records, column: str | None) -> dict[str, Records]:
 
 
 def _axis(title: str, log: bool) -> dict[str, Any]:
-    scale = {"type": "log", "exponentformat": "SI", "minorloglabels": "complete"} if log else {}
+    scale = {"type": "log", "exponentformat": "SI", "minorloglabels": "none"} if log else {}
     return {"title": {"text": _text(title)}, "automargin": True, "gridcolor": "#e4e4e4", **scale}
 
 
@@ -44,18 +51,18 @@ def _ranking(chart: Ranking, records: Records, choice: str) -> go.Figure:
         shared = {"x": [record[column] for record in records], "y": labels, "name": _text(column)}
         colour = COLOURS[index % len(COLOURS)]
         if chart.marks == "dots":
-            marker = {"color": colour, "symbol": _SYMBOLS[index % len(_SYMBOLS)], "size": 10}
+            size = 9 if index else 15  # so that the first still shows behind an equal value
+            marker = {"color": colour, "symbol": _SYMBOLS[index % len(_SYMBOLS)], "size": size}
             figure.add_scatter(**shared, mode="markers", marker=marker, opacity=0.85)
         else:
             figure.add_bar(**shared, orientation="h", marker={"color": colour})
     lines = max(label.count("<br>") + 1 for label in labels)
     figure.update_layout(
         barmode="stack" if chart.marks == "stack" else "group",
-        height=150 + len(labels) * (14 + 12 * lines),
+        height=90 + 20 * len(chart.values) + len(labels) * (14 + 12 * lines),
         xaxis=_axis(chart.axis or choice, chart.marks == "dots"),
         yaxis={"automargin": True, "autorange": "reversed", "type": "category", "dtick": 1},
         yaxis_gridcolor="#e4e4e4",
-        legend={"y": 1, "yanchor": "bottom", "traceorder": "normal"},
     )
     return figure
 
@@ -64,6 +71,7 @@ def _curves(chart: Curves, records: Records, choice: str) -> go.Figure:
     figure = go.Figure()
     series = _groups(records, chart.series)
     curves = [(name or y, rows, y) for name, rows in series.items() for y in chart.y]
+    places = [*dict.fromkeys(record[chart.x] for record in records)]
     for index, (name, rows, y) in enumerate(curves):
         style, colour = divmod(index, len(COLOURS))
         figure.add_scatter(
@@ -75,10 +83,9 @@ def _curves(chart: Curves, records: Records, choice: str) -> go.Figure:
             line={"color": COLOURS[colour], "dash": _DASHES[style % len(_DASHES)], "width": 1.8},
         )
     figure.update_layout(
-        height=380 + 12 * len(curves),
-        xaxis=_axis(chart.x, "x" in chart.log),
+        height=360 + 14 * len(curves),
+        xaxis=_axis(chart.x, "x" in chart.log) | ({"tickvals": places} if len(places) < 10 else {}),
         yaxis=_axis(chart.axis or choice, "y" in chart.log) | {"rangemode": "tozero"},
-        legend={"y": 0, "yref": "container", "yanchor": "bottom"},
     )
     return figure
 
@@ -97,7 +104,7 @@ def figures(analysis: Analysis) -> dict[str, Any]:
             template="none",
             font={"family": "system-ui, sans-serif", "size": 11},
             margin={"l": 8, "r": 12, "t": 8, "b": 8},
-            legend={"orientation": "h", "x": 0, "xref": "container"},
+            legend=_LEGEND,
             dragmode=False,  # so that a finger scrolls the page
         )
         made[choice] = figure.to_dict()

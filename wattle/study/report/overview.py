@@ -74,7 +74,7 @@ def _handshakes(facts: Facts) -> Analysis:
         for name, energies, sizes, times in agreements
         for on_air in [times * facts.radio_microjoules(radio, *sizes)]
     ]
-    parts = ("computing, full", "computing, bare", "radio's share")
+    parts = ("computing, full", "computing, bare", "on the air")
     columns = ("radio", "agreement", "bytes", *parts, "total, full", "total, bare")
     note = (
         "Both parties together, in microjoules, with key confirmation and no signatures. RSA-2048 "

@@ -9,6 +9,7 @@ from wattle.energy.profile import Profile
 from wattle.study.cbka import huth
 from wattle.study.handshake import kinds
 from wattle.study.survey import estimates
+from wattle.study.survey.measurements import STATEMENT_BYTES
 from wattle.study.survey.tasks import ChannelTask, OutlineTask, WatchTask
 from wattle.sweep import benchmark
 from wattle.sweep.benchmark import BenchTask
@@ -54,6 +55,8 @@ def _size_tasks() -> list[Task]:
     moduli = [bits // 8 for bits in PAPER_BITS]
     return [
         *_rows(SWEPT, CONFIGS, SIZES),
+        # A statement takes Ed25519 one more block of SHA-512, twice, than the usual message.
+        *_rows(["ed25519:sign", "ed25519:verify"], CONFIGS, [STATEMENT_BYTES]),
         *_rows(["handshake:derive"], CONFIGS, (32, 1024, 4096)),
         *_rows([f"{name}:encrypt" for name in LIGHT_CIPHERS], CONFIGS, [LIGHT_BYTES]),
         *_rows(["alike-paper:challenge"], CONFIGS, moduli),

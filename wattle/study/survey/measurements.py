@@ -16,6 +16,7 @@ SHIPPED = RECORDS / "bench.json"
 MAX_RECORD_BYTES = 16 << 20
 # Later lists win, so that a mean replaces one seed.
 ROW_LISTS = ("sizes", "alone", "estimates", "results", "means")
+STATEMENT_BYTES = 52  # what a handshake signs
 _DRAW = {"scheme": "random", "op": "generate"}
 
 Row = Mapping[str, Any]
@@ -101,6 +102,10 @@ class Measurements:
         by_config = self._rows[scheme, op].items()
         return [c for c, rows in by_config if set(next(iter(rows.values()))["cores"]) <= set(cores)]
 
+    def _signing_row(self, scheme: str, op: str, config: str) -> Row:
+        """For a handshake's statement, where that was measured; else the usual row."""
+        return self._rows[scheme, op][config].get(STATEMENT_BYTES) or self.row(scheme, op, config)
+
     def _call(self, call: Row, cores: frozenset[str]) -> Work:
         """A handshake's call with these cores: the best measurement that needs no others."""
         scheme, op = call["scheme"], call["op"]
@@ -110,7 +115,7 @@ class Measurements:
             options = [
                 self.work_at(scheme, op, config, "input_bytes", size)
                 if size
-                else self.work(scheme, op, config)
+                else self.work_of(self._signing_row(scheme, op, config))
                 for config in self.configs_within(scheme, op, cores)
             ]
             self._calls[key] = min(options, key=lambda work: work.nanojoules)

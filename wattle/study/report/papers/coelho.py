@@ -88,7 +88,7 @@ def _states(facts: Facts) -> Analysis:
 
 def _distribution(facts: Facts) -> Analysis:
     rows = overview.distribution_rows(facts, tuple(_PUBLISHED))
-    note = "The study's curves are bell-shaped about the means above, within 6 to 9 mW."
+    note = "The study's samples lie about the means above, with a standard deviation of 6 to 9 mW."
     columns, chart = overview.DISTRIBUTION_COLUMNS, overview.DISTRIBUTION
     return Analysis("coelho-distribution", "Distribution of power", note, columns, rows, chart)
 

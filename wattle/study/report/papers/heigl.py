@@ -100,7 +100,7 @@ def _traces(facts: Facts) -> Analysis:
     rows = overview.trace_rows(facts, ("hmac-sha-256", "salsa20", "newhope-2016", "ecdsa-p256"))
     note = (
         "Power stands in for current; point at a sample to see its phase. The study's traces were "
-        "not released, and its 10-byte packet is not redrawn, as Wattle simulates no radio."
+        "not at hand, and its 10-byte packet is not redrawn, as Wattle simulates no radio."
     )
     title = "Current against time"
     return Analysis("heigl-traces", title, note, overview.TRACE_COLUMNS, rows, overview.TRACE)

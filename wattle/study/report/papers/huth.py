@@ -106,7 +106,7 @@ def _quantizers(facts: Facts) -> Analysis:
         for name, published in huth.QUANTIZE.items()
     ]
     columns = ("quantizer", "bits", "bits, published", *CONFIGS, "published")
-    note = "Bits, and microjoules of computing, from 256 samples. No core speeds this stage up."
+    note = "Bits, and microjoules of computing, from 256 samples."
     chart = Ranking("quantizer", columns[3:], "µJ")
     return Analysis("huth-quantizers", "Quantizers: yield and cost", note, columns, rows, chart)
 
