@@ -21,6 +21,7 @@ WATTLE_SOURCES := $(wildcard $(addprefix $(WATTLE_LIB)/, \
 	$(WATTLE_CORES:%=engines/%/driver/*.c) $(WATTLE_ABSENT:%=engines/%/portable/*.c)))
 WATTLE_OBJECTS := $(WATTLE_SOURCES:$(WATTLE_LIB)/%.c=$(WATTLE_BUILD)/%.o)
 WATTLE_FLAGS := -std=gnu11 $(WATTLE_OPTIMIZE) -ffunction-sections -fdata-sections -fno-exceptions \
+	-Wno-unknown-pragmas \
 	-DWT_GUEST -I$(WATTLE_LIB) -I$(WATTLE_LIB)/platform/litex \
 	$(foreach name,$(call wattle_upper,$(WATTLE_ABSENT)),-DWT_HAS_$(name)=0) \
 	$(foreach name,$(call wattle_upper,$(WATTLE_CORES)), \

@@ -3,12 +3,12 @@
 import sys
 
 from wattle import progress
-from wattle.build import tools
+from wattle.build import libc, tools
 from wattle.build.compiler import WARNINGS, host_compiler, library_sources, soc_compiler
 from wattle.errors import WattleError
 from wattle.hardware.configs import parse_config
 from wattle.hardware.cores import core_labels, load_core
-from wattle.paths import RTL
+from wattle.paths import EXAMPLES, RTL
 
 
 def lint() -> None:
@@ -21,6 +21,10 @@ def lint() -> None:
         tools.run("verilator", ["--lint-only", "-Wall", f"-I{RTL / 'common'}", source])
     for config in (full, bare):
         soc_compiler(config).extended(WARNINGS).compile_all(library_sources(config, "soc"))
+    examples = soc_compiler(full).extended(
+        [*WARNINGS, *(f"-isystem{d}" for d in libc.INCLUDE_DIRS)]
+    )
+    examples.extended(["-fhosted"]).compile_all(sorted(EXAMPLES.glob("*.c")))
     host = host_compiler(bare, sanitize=True).extended(WARNINGS)
     host.compile_all(library_sources(bare, "native"))
 
