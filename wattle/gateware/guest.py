@@ -54,7 +54,7 @@ def add_wattle(soc: Any, *cores: str, noise: Any | None = None) -> dict[str, wra
             trng.specials += wrapping.ring_oscillator(trng)
             sources.append(wrapping.RING_OSCILLATOR)
         else:
-            trng.ports |= {"i_noise_i": noise, "o_noise_enable_o": Signal()}
+            trng.ports |= {"i_noise_i": noise, "o_noise_enable_o": Signal(name="noise_enable")}
     for source in dict.fromkeys(sources):
         soc.platform.add_source(str(source), language="systemverilog")
     return wrappers

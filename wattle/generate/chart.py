@@ -1,6 +1,7 @@
 """The README's chart: a key exchange's computing beside its radio."""
 
 import io
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -29,7 +30,11 @@ def svg(facts: Facts) -> str:
         figure.subplots_adjust(left=0.2, right=0.98, top=0.86, bottom=0.17)
         axes = figure.subplots()
         for (label, values), colour, marker in zip(series.items(), COLOURS, "osD^", strict=False):
-            axes.plot(values, _EXCHANGES, marker, color=colour, label=label, markersize=8)
+            hollow = label.startswith("radio")  # so that a mark behind it still shows
+            style: dict[str, Any] = (
+                {"fillstyle": "none", "mew": 1.8, "ms": 11} if hollow else {"ms": 8}
+            )
+            axes.plot(values, _EXCHANGES, marker, color=colour, label=label, **style)
         axes.set(xscale="log", ylim=(len(_EXCHANGES) - 0.5, -0.5))
         axes.set_xlabel(f"Estimated µJ for a key exchange, both parties ({facts.profile.name})")
         axes.xaxis.set_major_formatter("{x:,.0f}")
