@@ -149,5 +149,5 @@ def test_a_smaller_board_gives_the_same_outputs(board, config):
     sized = ["--config", f"{config},ram:{ram_bytes >> 10}"]
     assert wattle_json("selftest", *sized)["passed"]
     # The benchmark checks each output against an independent implementation.
-    wanted = ["x25519:agree", "aes-128-gcm:encrypt", *["ml-kem-768"] * (ram_bytes > 32768)]
+    wanted = ["x25519:agree", "aes-128-gcm:encrypt", *["ml-kem-768"] * (board == "ulx3s-45f")]
     assert not wattle_json("bench", *wanted, *sized, "--no-bare")["skipped"]

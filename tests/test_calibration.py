@@ -58,7 +58,10 @@ def test_the_meter_still_counts_what_it_counted_for_the_record():
             if workload.config == "full" and ROWS[workload]["events"]["cycle"] < 50_000:
                 result = soc.run(workload.scheme_name, workload.op, **workload.case().inputs)
                 expected = ROWS[workload]["nanojoules"] * (1 + ROWS[workload]["error"])
-                assert result.nanojoules == pytest.approx(expected, rel=0.05), workload.title
+                # Relinking moves cache lines, for which the benchmark too allows 100 cycles.
+                relinking = 100 * expected / ROWS[workload]["events"]["cycle"]
+                allowed = pytest.approx(expected, rel=0.05, abs=relinking)
+                assert result.nanojoules == allowed, workload.title
 
 
 def test_idle_cores_hold_still():

@@ -50,11 +50,10 @@ def test_a_region_counts_the_instructions_in_it(source):
 
 
 def test_each_region_has_its_own_stack(source):
-    filler = """__attribute__((noinline)) static void fill(int size) {
-        volatile char bytes[size];
-        for (int at = 0; at < size; at++) bytes[at] = 1;
-    }"""
-    calls = [f"wt_meter_start(); fill({size}); wt_meter_stop();" for size in (12000, 400)]
+    filler = """#define FILL(size) __attribute__((noinline)) static void fill_##size(void) { \\
+        volatile char bytes[size]; for (int at = 0; at < size; at++) bytes[at] = 1; }
+        FILL(12000) FILL(400)"""
+    calls = [f"wt_meter_start(); fill_{size}(); wt_meter_stop();" for size in (12000, 400)]
     measured = api.measure(source(" ".join(calls), filler))
     deep, shallow = (region.stack_bytes for region in measured.regions)
     assert 12000 <= deep <= 12064 and 400 <= shallow <= 464
