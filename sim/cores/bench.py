@@ -1,85 +1,22 @@
-"""What the cocotb tests of every core share: the runner, the bus master and the DMA memory.
+"""What the cocotb tests of every core share: the bus master and the DMA memory.
 
 Signals are driven and sampled at the falling clock edge, away from the edge that the RTL uses.
 """
 
 import os
 import random
-from unittest import mock
 
 import cocotb
 from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge, with_timeout
-from cocotb_tools.check_results import get_results
-from cocotb_tools.runner import get_runner
 
-from wattle.build import tools
-from wattle.build.cache import digest
-from wattle.hardware.cores import COMMON_ERRORS, load_core, rom_files
-from wattle.paths import ROOT, cache_dir
+from wattle.hardware.cores import COMMON_ERRORS, load_core
 
 PERIOD_NS = 10
 MEMORY_BYTES = 1 << 17
 BUSY, DONE = 1, 2
 SEES_INSIDE = "NETLIST" not in os.environ  # a netlist has lost its signals' names
-NETLIST_FLAGS = ["--no-public-flat-rw", "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing"]
-NETLIST_FLAGS += ["-CFLAGS", "-O0", "--output-split-cfuncs", "500"]  # optimising takes far longer
-
-
-def run_module(
-    top, sources, test_module, parameters=None, files=None, test_filter=None, netlist_flags=()
-):
-    """Builds `top` with Verilator and runs the module's cocotb tests from a random start state.
-    With `netlist_flags`, only its ports can be seen."""
-    flags = ["--x-initial", "unique", "--x-assign", "unique", "--assert"]
-    if netlist_flags:
-        flags = [*NETLIST_FLAGS, *netlist_flags]
-    waves = bool(os.environ.get("WAVES"))
-    parameters = parameters or {}
-    folder = cache_dir() / "cocotb" / f"{top}-{digest([repr((ROOT, parameters, waves, sources))])}"
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, text in (files or {}).items():
-        (folder / name).write_text(text)
-    if netlist_flags:
-        ports = f'`verilator_config\npublic_flat_rw -module "{top}" -port "*"\n'
-        if not (folder / "ports.vlt").exists():
-            (folder / "ports.vlt").write_text(ports)
-        flags.append(str(folder / "ports.vlt"))
-    tools.find("verilator")
-    with mock.patch.dict(os.environ, tools.environment(), clear=True):
-        runner = get_runner("verilator")
-        runner.build(
-            sources=sources,
-            hdl_toplevel=top,
-            parameters=parameters,
-            build_dir=folder,
-            build_args=flags,
-            timescale=("1ns", "1ps"),
-            waves=waves,
-        )
-        results = runner.test(
-            test_module=test_module,
-            hdl_toplevel=top,
-            test_filter=test_filter,
-            seed=int(os.environ.get("SEED", "1")),
-            plusargs=["+verilator+rand+reset+2", "+verilator+seed+1"],
-            extra_env={"NETLIST": "1"} if netlist_flags else {},
-            waves=waves,
-        )
-    ran, failed = get_results(results)
-    assert ran > 0, "no cocotb test ran"
-    assert failed == 0
-    if waves:
-        print(f"Waveform: {folder / 'dump.vcd'}")
-
-
-def run_cocotb(name, test_module, parameters=None, top=None, extra_sources=(), test_filter=None):
-    """Runs cocotb tests on a core, or on a wrapper `top` that `extra_sources` put around it."""
-    core = load_core(name)
-    sources = list(dict.fromkeys([*core.sources, *extra_sources]))
-    parameters = core.parameters | (parameters or {})
-    run_module(top or core.module, sources, test_module, parameters, rom_files(core), test_filter)
 
 
 def now():

@@ -5,7 +5,8 @@ import random
 import cocotb
 from Crypto.Cipher import AES
 
-from sim.cores.bench import MEMORY_BYTES, CoreBench, run_cocotb
+from sim.cores.bench import MEMORY_BYTES, CoreBench
+from sim.cores.simulation import core_simulation
 
 KEY_BYTES = (16, 24, 32)
 BLOCK_OPS = ("ECB_ENCRYPT", "ECB_DECRYPT", "CBC_ENCRYPT", "CBC_DECRYPT", "CBC_MAC")
@@ -15,7 +16,7 @@ BY_DMA = {"DMA_READ": 1, "DMA_WRITE": 1}
 
 
 def test_aes():
-    run_cocotb("aes", __name__)
+    core_simulation("aes").check()
 
 
 def advance(counter, blocks, width):

@@ -4,14 +4,15 @@ import random
 
 import cocotb
 
-from sim.cores.bench import SEES_INSIDE, CoreBench, now, run_cocotb
+from sim.cores.bench import SEES_INSIDE, CoreBench, now
+from sim.cores.simulation import core_simulation
 from wattle.reference.bch import encode, parity_bits, random_codeword, random_errors
 
 STRENGTHS = range(1, 11)
 
 
 def test_bch():
-    run_cocotb("bch", __name__)
+    core_simulation("bch").check()
 
 
 async def load(bench, word):

@@ -5,9 +5,11 @@ import random
 import cocotb
 from cocotb.triggers import FallingEdge
 
-from sim.cores.bench import run_module, start_clock
+from sim.cores.bench import start_clock
+from sim.cores.simulation import Simulation
 from wattle.paths import RTL
 
+SIMULATION = Simulation("wt_dma", [RTL / "common" / "wt_dma.sv"], __name__)
 ORIGIN = 0x4000_FF00  # transfers carry into the upper address bits
 INCREMENTING, END_OF_BURST = 2, 7
 READ_LATENCY = 3
@@ -184,4 +186,4 @@ async def clear_aborts_at_any_time_and_leaves_no_data(dut):
 
 
 def test_dma():
-    run_module("wt_dma", [RTL / "common/wt_dma.sv"], __name__)
+    SIMULATION.check()

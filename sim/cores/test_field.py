@@ -7,7 +7,8 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from ecdsa import NIST256p, SECP160r1, SECP256k1
 from ecdsa.ellipticcurve import INFINITY
 
-from sim.cores.bench import SEES_INSIDE, CoreBench, run_cocotb
+from sim.cores.bench import SEES_INSIDE, CoreBench
+from sim.cores.simulation import core_simulation
 from wattle.field_asm.build import assembly
 
 WORD_BITS = 272
@@ -23,11 +24,11 @@ SHARED = bytes.fromhex("c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b40755
 
 
 def test_field():
-    run_cocotb("field", __name__)
+    core_simulation("field").check()
 
 
 def test_narrow_field():
-    run_cocotb("field:narrow", __name__)
+    core_simulation("field:narrow").check()
 
 
 class Engine(CoreBench):

@@ -6,8 +6,9 @@ import random
 import cocotb
 from cocotb.triggers import FallingEdge, ReadOnly
 
-from sim.cores.bench import MEMORY_BYTES, SEES_INSIDE, CoreBench, now, run_cocotb
+from sim.cores.bench import MEMORY_BYTES, SEES_INSIDE, CoreBench, now
 from sim.cores.keccak_model import permute
+from sim.cores.simulation import core_simulation
 
 RATES = {"SHAKE128": 168, "SHAKE256": 136, "SHA3_256": 136, "SHA3_512": 72}
 SOURCE, TARGET = 0x1000, 0x8000
@@ -16,7 +17,7 @@ STATE_BYTES = 200
 
 
 def test_keccak():
-    run_cocotb("keccak", __name__)
+    core_simulation("keccak").check()
 
 
 def expected(function, message, length=None):

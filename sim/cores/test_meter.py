@@ -6,7 +6,8 @@ from itertools import pairwise
 import cocotb
 from cocotb.triggers import FallingEdge
 
-from sim.cores.bench import CoreBench, run_cocotb
+from sim.cores.bench import CoreBench
+from sim.cores.simulation import core_simulation
 
 BUSES, EVENTS = 5, 46
 SLOTS = BUSES + EVENTS
@@ -14,7 +15,7 @@ QUIET = 4  # cycles that a command or a word needs to pass the meter's input sta
 
 
 def test_meter():
-    run_cocotb("meter", __name__)
+    core_simulation("meter").check()
 
 
 async def start(dut):

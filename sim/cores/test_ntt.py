@@ -8,15 +8,16 @@ from dilithium_py.polynomials.polynomials import PolynomialRing as DsaRing
 from dilithium_py.utilities.utils import high_bits, use_hint
 from kyber_py.polynomials.polynomials import PolynomialRing as KemRing
 
-from sim.cores.bench import MEMORY_BYTES, run_cocotb
+from sim.cores.bench import MEMORY_BYTES
 from sim.cores.ntt_bench import ONE, NttBench
 from sim.cores.ntt_model import HASH_MODES, MODULI, Model, pack, schoolbook
+from sim.cores.simulation import core_simulation
 
 DSA_Q = 8380417
 
 
 def test_ntt():
-    run_cocotb("ntt", __name__)
+    core_simulation("ntt").check()
 
 
 def polynomial(q, size=256):

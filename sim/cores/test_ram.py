@@ -5,18 +5,24 @@ import random
 import cocotb
 from cocotb.triggers import FallingEdge
 
-from sim.cores.bench import now, run_module, start_clock
+from sim.cores.bench import now, start_clock
+from sim.cores.simulation import Simulation
 from wattle.hardware.cores import hex_lines
 from wattle.paths import RTL
 
 WORDS, ROM_WORDS = 96, 16
 INITIAL = [word * 0x9E3779B1 % 2**32 for word in range(WORDS)]
+SIMULATION = Simulation(
+    "wt_ram",
+    [RTL / "common" / "wt_ram.sv"],
+    __name__,
+    {"WORDS": WORDS, "ROM_WORDS": ROM_WORDS},
+    {"wt_ram.hex": hex_lines(INITIAL, 32)},
+)
 
 
 def test_ram():
-    parameters = {"WORDS": WORDS, "ROM_WORDS": ROM_WORDS}
-    files = {"wt_ram.hex": hex_lines(INITIAL, 32)}
-    run_module("wt_ram", [RTL / "common" / "wt_ram.sv"], __name__, parameters, files)
+    SIMULATION.check()
 
 
 async def burst(dut, address, beats):

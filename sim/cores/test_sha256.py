@@ -6,7 +6,8 @@ import random
 
 import cocotb
 
-from sim.cores.bench import SEES_INSIDE, CoreBench, run_cocotb
+from sim.cores.bench import SEES_INSIDE, CoreBench
+from sim.cores.simulation import core_simulation
 
 CYCLES_PER_BLOCK = 68
 
@@ -181,4 +182,4 @@ async def wipe_reset_and_bus_error_abort_and_erase(dut):
 
 
 def test_sha256():
-    run_cocotb("sha256", __name__)
+    core_simulation("sha256").check()

@@ -8,7 +8,8 @@ from math import comb
 import cocotb
 from cocotb.triggers import ClockCycles, RisingEdge
 
-from sim.cores.bench import CoreBench, run_cocotb
+from sim.cores.bench import CoreBench
+from sim.cores.simulation import core_simulation
 from wattle.build import tools
 from wattle.paths import RTL
 
@@ -134,7 +135,7 @@ async def wipe_and_reset_stop_the_source_and_erase(dut):
 
 
 def test_trng():
-    run_cocotb("trng", __name__)
+    core_simulation("trng").check()
 
 
 def test_rings_survive_synthesis_and_routing(tmp_path):

@@ -11,6 +11,11 @@
 //   OBSERVE 'O' u8 kind, u32 length          from now on, keeps a record of that many bytes for
 //                                            each cycle (wattle/hardware/observation.py)
 //   FETCH   'F'                              answers u32 length, the records kept so far
+//   LAYOUT  'L'                              answers u32 length, a line for each variable of the
+//                                            model: its name, its offset in the state, its bytes
+//   DUMP    'D'                              answers u32 length, the state as it was when the meter
+//                                            last stopped while addresses were observed
+//   POKE    'P' u32 offset, u8 value         upsets one byte of the state
 //   RESET   'X'                              needed once after power-up
 #include <algorithm>
 #include <array>
@@ -18,9 +23,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <deque>
+#include <string>
 #include <vector>
 
 #include "Vtop.h"
+#include "Vtop___024root.h"
 #include "verilated.h"
 #include "verilated_syms.h"
 
@@ -42,6 +49,12 @@ template <typename T> T take() {
 }
 
 void give(const void *bytes, size_t length) { std::fwrite(bytes, 1, length, stdout); }
+
+template <typename Bytes> void give_counted(const Bytes &bytes) {
+    const uint32_t length = bytes.size();
+    give(&length, sizeof length);
+    give(bytes.data(), length);
+}
 
 // Stands in for the ring oscillator: xoshiro256**, optionally made faulty.
 class Noise {
@@ -79,12 +92,29 @@ class Noise {
     std::array<uint64_t, 4> state_{};
 };
 
+// The build lists the model's variables in variables.inc.
+std::string layout() {
+#pragma GCC diagnostic ignored "-Winvalid-offsetof"
+#define VARIABLE(name) {#name, offsetof(Vtop___024root, name), sizeof Vtop___024root::name},
+    static constexpr struct {
+        const char *name;
+        size_t offset, bytes;
+    } kVariables[] = {
+#include "variables.inc"
+    };
+    std::string lines;
+    for (const auto &[name, offset, bytes] : kVariables) {
+        lines += name + (' ' + std::to_string(offset) + ' ' + std::to_string(bytes) + '\n');
+    }
+    return lines;
+}
+
 class Soc {
   public:
     Noise noise;
-    enum Observation : uint8_t { kNothing, kActivity, kPorts };
+    enum Observation : uint8_t { kNothing, kActivity, kPorts, kAddresses };
     std::deque<uint8_t> to_soc, from_soc;
-    std::vector<uint8_t> records;
+    std::vector<uint8_t> records, state_at_stop;
     bool clock_idle_cores = false;
 
     Soc() {
@@ -117,11 +147,15 @@ class Soc {
     }
 
     void observe(Observation kind, uint32_t length) {
-        if (length > (kind == kPorts ? sizeof top_.ports : sizeof top_.activity)) {
-            fail("record past the pins");
-        }
+        const size_t pins[] = {0, sizeof top_.activity, sizeof top_.ports, sizeof top_.addresses};
+        if (kind > kAddresses || length > pins[kind]) fail("record past the pins");
         top_.observe = kind;
         record_bytes_ = length;
+    }
+
+    uint8_t *state(uint32_t offset) {
+        if (offset >= sizeof *top_.rootp) fail("offset past the state");
+        return reinterpret_cast<uint8_t *>(top_.rootp) + offset;
     }
 
     uint8_t *ram(uint32_t address, uint32_t length) {
@@ -131,9 +165,17 @@ class Soc {
 
   private:
     void keep_record() {
-        const EData *words = top_.observe == kPorts ? top_.ports.data() : top_.activity.data();
-        const bool meter_counted_nothing = !(words[0] | words[1] | words[2]);
-        if (top_.observe == kActivity && meter_counted_nothing) return;
+        const EData *words = top_.ports.data();
+        if (top_.observe == kActivity) {
+            words = top_.activity.data();
+            const bool meter_counted_nothing = !(words[0] | words[1] | words[2]);
+            if (meter_counted_nothing) return;
+        } else if (top_.observe == kAddresses) {
+            words = top_.addresses.data();
+            if (meter_ran_ && !words[0]) state_at_stop.assign(state(0), state(0) + sizeof *top_.rootp);
+            meter_ran_ = words[0];
+            if (!meter_ran_) return;
+        }
         const auto *bytes = reinterpret_cast<const uint8_t *>(words);
         records.insert(records.end(), bytes, bytes + record_bytes_);
     }
@@ -151,6 +193,7 @@ class Soc {
     Vtop top_{&context_};
     const VerilatedVar *ram_;
     uint32_t record_bytes_ = 0;
+    bool meter_ran_ = false;
 };
 
 void receive(Soc &soc) {
@@ -162,8 +205,7 @@ void receive(Soc &soc) {
     const std::vector<uint8_t> bytes(soc.from_soc.begin(), soc.from_soc.begin() + length);
     soc.from_soc.erase(soc.from_soc.begin(), soc.from_soc.begin() + length);
     give(&cycles, sizeof cycles);
-    give(&length, sizeof length);
-    give(bytes.data(), length);
+    give_counted(bytes);
 }
 
 }  // namespace
@@ -192,10 +234,14 @@ int main() {
             const auto kind = take<Soc::Observation>();
             soc.observe(kind, take<uint32_t>());
         } else if (command == 'F') {
-            const uint32_t length = soc.records.size();
-            give(&length, sizeof length);
-            give(soc.records.data(), length);
+            give_counted(soc.records);
             soc.records.clear();
+        } else if (command == 'L') {
+            give_counted(layout());
+        } else if (command == 'D') {
+            give_counted(soc.state_at_stop);
+        } else if (command == 'P') {
+            take(soc.state(take<uint32_t>()), 1);
         } else if (command == 'X') {
             soc.reset();
         } else {

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from sim.cores.bench import run_module
+from sim.cores.simulation import Simulation
 from wattle.build import fpga, tools
-from wattle.build.cache import cached_folder
+from wattle.build.cache import cached_folder, folder_of
 from wattle.hardware.cores import core_labels, load_core, rom_files
 from wattle.paths import RTL
 
@@ -26,6 +26,8 @@ KNOWN_ANSWERS = {
     "trng": "delivers_consecutive",
     "meter": "counts_and_energy|a_stopped_meter",
 }
+FLAGS = ["--no-public-flat-rw", "-Wno-fatal", "-Wno-lint", "-Wno-style", "--no-timing"]
+FLAGS += ["-CFLAGS", "-O0", "--output-split-cfuncs", "500"]  # optimising takes far longer
 INITVALS = re.compile(r"(?: +\.INITVAL_\w\w\(320'h\w+\),\n){64}")
 
 
@@ -55,13 +57,14 @@ def test_the_ecp5_netlist_gives_the_known_answers(label):
     core = load_core(label)
     models = tools.prefix() / "share" / "yosys" / "ecp5"
     cells = [models / "common_sim.vh", models / "ccu2c_sim.vh"]
-    run_module(
+    ports = f'`verilator_config\npublic_flat_rw -module "{core.module}" -port "*"\n'
+    cells.append(folder_of("sources", {"ports.vlt": ports}) / "ports.vlt")
+    Simulation(
         core.module,
         [Path(__file__).with_name("ecp5_cells.sv"), ecp5_netlist(core)],
         f"sim.cores.test_{core.name}",
-        test_filter=KNOWN_ANSWERS[core.name],
-        netlist_flags=["-DNO_INCLUDES", *map(str, cells)],
-    )
+        flags=[*FLAGS, "-DNO_INCLUDES", *map(str, cells)],
+    ).check(test_filter=KNOWN_ANSWERS[core.name], environment={"NETLIST": "1"})
 
 
 @pytest.mark.parametrize("label", core_labels())

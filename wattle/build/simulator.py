@@ -20,11 +20,14 @@ _LOGIC_DIGEST = "logic.digest"
 _BLOCK_COMMENT = re.compile(r"^/\*$.*?^\*/$", re.DOTALL | re.MULTILINE)
 _LARGEST = Layout(RAM_BYTES)
 _FLAGS = (
-    *("--cc", "--exe", "--build", "--top-module", "top", "-O3", "--no-timing"),
+    *("--cc", "--exe", "--top-module", "top", "-O3", "--no-timing", "--inline-mult", "0"),
     *("--x-assign", "fast", "--x-initial", "fast", "--no-assert", "--output-split", "0"),
     # LiteX and VexRiscv give hundreds of warnings; `make lint` checks Wattle's own RTL.
-    *("-Wno-fatal", "-Wno-lint", "-Wno-style", "-MAKEFLAGS", "OPT_FAST=-O2 OPT_GLOBAL=-O1"),
+    *("-Wno-fatal", "-Wno-lint", "-Wno-style"),
 )
+_MAKE_FLAGS = ("-C", "obj_dir", "-f", "Vtop.mk", "OPT_FAST=-O2", "OPT_GLOBAL=-O1")
+# Inlining puts every variable into one class. Names with __V are Verilator's own temporaries.
+_VARIABLE = re.compile(r" (top__DOT__(?!\w*__V)\w+);$", re.MULTILINE)
 
 
 def gateware_ingredients(config: Config) -> list[str | Path]:
@@ -51,13 +54,16 @@ def build_model(config: Config, baud_rate: int | None = None) -> Path:
             if source.parent != work:
                 shutil.copy(source, work)
         names = [source.name for source in sources]
-        tools.run("verilator", [*_FLAGS, "-j", str(tools.jobs()), *names, "-o", "model"], work)
+        tools.run("verilator", [*_FLAGS, *names, "-o", "model"], work)
+        variables = _VARIABLE.findall((work / "obj_dir" / "Vtop___024root.h").read_text())
+        (work / "variables.inc").write_text("".join(f"VARIABLE({name})\n" for name in variables))
+        tools.run("make", [*_MAKE_FLAGS, "-j", str(tools.jobs())], work)
         (work / "obj_dir" / "model").rename(folder / "model")
         (folder / _LOGIC_DIGEST).write_text(digest(map(plain_verilog, sources[len(harness) :])))
         (work / PORTS_FILE).rename(folder / PORTS_FILE)
         shutil.rmtree(work)
 
-    ingredients = [*_FLAGS, *harness, *gateware_ingredients(config), repr(baud_rate)]
+    ingredients = [*_FLAGS, *_MAKE_FLAGS, *harness, *gateware_ingredients(config), repr(baud_rate)]
     return cached_folder("models", ingredients, build) / "model"
 
 

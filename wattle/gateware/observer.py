@@ -12,6 +12,7 @@ from migen import Cat, Constant, If, Mux, wrap
 from wattle.gateware.soc import WattleSoC
 from wattle.hardware.observation import (
     ACTIVITY_FIELDS,
+    ADDRESS_FIELDS,
     PORTS_FILE,
     BlockPorts,
     Observation,
@@ -22,6 +23,7 @@ _PORT_BITS = 4096
 PINS = [
     ("observe", 0, Pins(2)),
     ("activity", 0, Pins(8 * sum(ACTIVITY_FIELDS.values()))),
+    ("addresses", 0, Pins(32 * len(ADDRESS_FIELDS))),
     ("ports", 0, Pins(_PORT_BITS)),
 ]
 
@@ -48,6 +50,18 @@ def observe_activity(soc: WattleSoC) -> None:
         values[first] = value
         first += 8 * size
     _show(soc, "activity", Observation.ACTIVITY, values)
+
+
+def observe_addresses(soc: WattleSoC) -> None:
+    cpu, shared = soc.cpu.cpu_params, soc.ram.bus
+    fields = {
+        "marker": soc.marker,
+        "instruction": Mux(cpu["o_probe_retired"], cpu["o_probe_address"], 0),
+        "data": Mux(cpu["o_probe_load_store"], cpu["o_probe_result"], 0),
+        "bus": Mux(shared.stb, Cat(shared.adr, shared.we), 0),
+    }
+    values = {32 * index: fields[name] for index, name in enumerate(ADDRESS_FIELDS)}
+    _show(soc, "addresses", Observation.ADDRESSES, values)
 
 
 def observe_ports(soc: WattleSoC, clocked: Mapping[str, Any], folder: Path) -> None:

@@ -71,5 +71,6 @@ def write_simulation_soc(config: Config, folder: Path, baud_rate: int | None = N
     clocks = [platform.request(f"{name}_clk") for name in _RESTING_CORES]
     clocked = _clock_apart(soc, clocks, platform.request("awake"))
     observer.observe_activity(soc)
+    observer.observe_addresses(soc)
     observer.observe_ports(soc, clocked, folder)
     return soc.write_verilog(folder)

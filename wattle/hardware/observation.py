@@ -10,6 +10,7 @@ from pathlib import Path
 class Observation(IntEnum):
     ACTIVITY = 1  # of the cycles in which the meter counts: ACTIVITY_FIELDS
     PORTS = 2  # of every cycle: the ports of the CPU and the cores, as PORTS_FILE lays them out
+    ADDRESSES = 3  # of the cycles in which the meter runs: ADDRESS_FIELDS
 
 
 # name: bytes. The harness expects the meter's counts first.
@@ -21,6 +22,14 @@ ACTIVITY_FIELDS = {
     "store_data": 4,
 }
 FLIP_BITS = 6
+
+# Four bytes each. The harness expects the marker first.
+ADDRESS_FIELDS = (
+    "marker",  # the meter is running
+    "instruction",  # the address of the one that retires, or zero
+    "data",  # the address of its load or store, or zero
+    "bus",  # the word address that any master asks for, and above it whether to write; or zero
+)
 
 PORTS_FILE = "ports.json"
 MARKER_BIT = 0  # of a PORTS record: the meter is running

@@ -58,14 +58,31 @@ class Simulator:
             cycles, received = struct.unpack("<QI", self.process.read(12))
             data += self.process.read(received)
             if self._observer:
-                self.process.write(b"F")
-                (size,) = struct.unpack("<I", self.process.read(4))
-                self._observer.take(self.process.read(size))
+                self._observer.take(self._fetch(b"F"))
             max_cycles -= cycles
             self.cycles += cycles
             if self.between_slices and len(data) < length:
                 self.between_slices()
         return data
+
+    def _fetch(self, command: bytes) -> bytes:
+        self.process.write(command)
+        (size,) = struct.unpack("<I", self.process.read(4))
+        return self.process.read(size)
+
+    def variables(self) -> dict[str, slice]:
+        """Where each signal and memory lies in the state, by a name like "aes_core.data"."""
+        text = self._fetch(b"L").decode().replace("top__DOT__", "").replace("__DOT__", ".")
+        rows = map(str.split, text.replace("__BRA__", "[").replace("__KET__", "]").splitlines())
+        return {name: slice(int(at), int(at) + int(size)) for name, at, size in rows}
+
+    def state_at_stop(self) -> bytes:
+        """As the meter last stopped, which needs an observer of ADDRESSES."""
+        return self._fetch(b"D")
+
+    def upset(self, variable: str, value: int) -> None:
+        """Overwrites a register of up to eight bits, as a fault would."""
+        self.process.write(b"P" + struct.pack("<IB", self.variables()[variable].start, value))
 
     def write_memory(self, address: int, data: bytes) -> None:
         self.process.write(b"W" + struct.pack("<II", address, len(data)) + data)

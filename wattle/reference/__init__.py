@@ -61,7 +61,12 @@ def _find(scheme: Scheme, operation: Operation) -> Workload:
 
 
 def make_case(scheme: Scheme, operation: Operation, seed: int = 0, size: int | None = None) -> Case:
-    """A repeatable case. An operation with no size to sweep is given 32, the signed message's."""
+    """A repeatable case."""
+    return draw_case(scheme, operation, Random(f"{scheme.name} {seed}"), size)
+
+
+def draw_case(scheme: Scheme, operation: Operation, rng: Random, size: int | None = None) -> Case:
+    """An operation with no size to sweep is given 32, the signed message's."""
     if size is None:
         size = 32 if operation.bench_bytes is None else operation.bench_bytes
-    return _find(scheme, operation)(scheme, Random(f"{scheme.name} {seed}"), size)
+    return _find(scheme, operation)(scheme, rng, size)

@@ -11,6 +11,7 @@ from wattle.hardware.memory_map import IMAGE_BASE, RAM_BYTES
 KINDS = ("logic", "arithmetic", "memory", "branch", "other")
 _LOAD, _IMMEDIATE, _AUIPC, _STORE, _REGISTER, _LUI = 0x03, 0x13, 0x17, 0x23, 0x33, 0x37
 _BRANCH, _JALR, _JAL = 0x63, 0x67, 0x6F
+_RETURN = 0x00008067
 _SHIFTS_AND_BITWISE = (1, 4, 5, 6, 7)  # values of funct3
 _DISPATCHER = re.compile(r"wt_dispatch_\d+")
 
@@ -35,6 +36,7 @@ class Program:
             default=len(KINDS) - 1,
         )
         self.links = np.isin(opcode, (_JAL, _JALR)) & (words >> 7 & 31 != 0)
+        self.returns = words == _RETURN
         self.is_entry = np.zeros(len(words), bool)
         self.function = np.zeros(len(words), int)
         numbers = {"(no symbol)": 0}
