@@ -4,9 +4,10 @@ from collections.abc import Container, Mapping
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
+from wattle import progress
 from wattle.build.cache import digest
 from wattle.build.firmware import NO_EXTRAS, Extras, Image
-from wattle.catalogue import family_of, find_scheme
+from wattle.catalogue import find_scheme
 from wattle.catalogue.model import Family, Scheme
 from wattle.check.residue import Remains, find_residue
 from wattle.check.secrets import series_of
@@ -72,7 +73,8 @@ class Examination:
                 request = f"{self.scheme.name} {self.op} with the {KINDS[index]} secret"
                 raise WattleError("wrong_output", f"{request} has a wrong answer on {self.config}")
             traces[-1].close_block()
-            remains = Remains(soc.simulator.state_at_stop(), self._public(index, result))
+            hidden = series.hidden[index] if series.hidden else None
+            remains = Remains(soc.simulator.state_at_stop(), self._public(index, result), hidden)
             image = soc.image(self.family, self.extras)
             return Call(result, traces[-1], remains, soc.simulator.variables(), image)
 
@@ -125,15 +127,19 @@ class CheckTask:
     seed: int = 0
 
     def ingredients(self) -> list[str]:
-        method = digest(sorted(Path(__file__).parent.glob("*.py")))
+        method = digest(
+            path for path in sorted(Path(__file__).parent.glob("*.py")) if path.stem != "report"
+        )
         return [repr(astuple(self)), method, *contents(self.config, self.scheme, self.op)]
 
     def perform(self) -> Json:
         scheme = find_scheme(self.scheme)
         subject = Subject(scheme, scheme.operation(self.op), self.seed)
+        progress.report(f"Checking {self.scheme} {self.op} on {self.config}")
+        family = fresh_soc(self.config, 0).family_for(scheme, self.op)
         return {
             "rows": [
-                Examination(self.config, family_of(scheme), scheme, self.op, series).run()
+                Examination(self.config, family, scheme, self.op, series).run()
                 for series in series_of(subject)
             ]
         }

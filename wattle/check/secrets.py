@@ -1,6 +1,8 @@
 """Which inputs of each operation are secret, and what its standard lets the time follow."""
 
 import copy
+import hashlib
+import struct
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -11,6 +13,7 @@ from typing import Any
 from Crypto.PublicKey import RSA
 from Crypto.Util.number import isPrime
 
+from wattle.catalogue.model import Operation
 from wattle.check.series import KINDS, Inputs, Leeway, Series, Subject, generators
 from wattle.reference import Case, ml_dsa, rsa
 from wattle.reference.kem import pack
@@ -22,7 +25,15 @@ _REJECTIONS = Leeway("the matrix's seed, and rejected samples", _MATRIX.function
 _SIGNATURE = Leeway(
     "the challenge and the hints", ("wt_ml_dsa_finish_challenge", "pack_hints", *_WAITING)
 )
-_CHAINS = Leeway("the lengths of the chains", ("wt_keccak_engine_slh_start_chains",))
+_CHAINS = Leeway(
+    "the lengths of the chains",
+    tuple(f"wt_keccak_engine_slh_{end}_chains" for end in ("start", "finish")),
+)
+_EFG_SECRETS = {
+    **dict.fromkeys(("secret", "coins", "ephemeral", "shared"), slice(32)),
+    "key": slice(132, 164),
+    "session": slice(32, 64),
+}
 
 
 def _kem_keygen(subject: Subject) -> list[Series]:
@@ -98,9 +109,29 @@ def _ml_dsa_sign(subject: Subject) -> list[Series]:
     ]
 
 
+def _last_chains(subject: Subject, key: bytes) -> bytes:
+    """The seeds, and the secret values of the one-time key that is worked on last."""
+    layer, leaf = (21, 7) if subject.scheme.name.endswith("f") else (6, 511)
+    values = [key[:32]]
+    for chain in range(35):
+        value = key[:16]
+        for kind, step in [(5, 0), *((0, step) for step in range(14))]:
+            address = struct.pack(">I12xIIII", layer, kind, leaf, chain, step)
+            values.append(value := hashlib.shake_256(key[32:48] + address + value).digest(16))
+    return b"".join(values)
+
+
+def _slh_dsa_keygen(subject: Subject) -> list[Series]:
+    cases = subject.overwritten("coins", slice(32))
+    hidden = [_last_chains(subject, bytes(case.inputs["coins"])) for case in cases]
+    return [Series("SK.seed and SK.prf", cases, hidden=hidden)]
+
+
 def _slh_dsa_sign(subject: Subject) -> list[Series]:
     """Keeping the public root keeps the indices. Signing then finds the key wrong, at its end."""
-    return [Series("SK.seed", subject.overwritten("secret", slice(16)), _CHAINS, refused=True)]
+    cases = subject.overwritten("secret", slice(16))
+    hidden = [_last_chains(subject, bytes(case.inputs["secret"])) for case in cases]
+    return [Series("SK.seed", cases, _CHAINS, refused=True, hidden=hidden)]
 
 
 def _lms_keygen(subject: Subject) -> list[Series]:
@@ -137,6 +168,30 @@ def _rsa_private(subject: Subject) -> list[Series]:
     return [Series("the key", cases, public=[key.n.to_bytes(256) for key in keys])]
 
 
+def _ccm(subject: Subject) -> list[Series]:
+    series, *others = _everything(subject)
+    counters = [b"\2" + bytes(case.inputs["iv"]) + bytes(3) for case in series.cases]
+    return [replace(series, public=counters), *others]
+
+
+def _efg(subject: Subject) -> list[Series]:
+    def hidden(case: Case) -> bytes:
+        fields = {**case.inputs, **case.outputs}
+        return b"".join(bytes(fields.get(name, b""))[part] for name, part in _EFG_SECRETS.items())
+
+    series = subject.everything()
+    series = replace(series, hidden=[hidden(case) for case in series.cases])
+    if subject.operation.name != "respond":
+        return [series]
+
+    def other_secret(inputs: Inputs, rng: Random) -> Inputs:
+        key = bytearray(inputs["key"])
+        key[_EFG_SECRETS["key"]] = rng.randrange(1, 1 << 255).to_bytes(32)
+        return {"key": bytes(key)}
+
+    return [series, Series("the key's secret", subject.changed(other_secret))]
+
+
 def _noise(subject: Subject) -> list[Series]:
     return [Series("the noise", [subject.fixed()] * len(KINDS), noisy=True)]
 
@@ -153,7 +208,6 @@ def _everything(subject: Subject) -> list[Series]:
 _Plan = Callable[[Subject], list[Series]]
 # The first match of SCHEME:OPERATION decides.
 _PLANS: dict[str, _Plan] = {
-    "*:verify": lambda _: [],
     "random:*": _noise,
     "handshake:psk": _noise,
     "*ml-kem-*:keygen": _kem_keygen,
@@ -161,19 +215,25 @@ _PLANS: dict[str, _Plan] = {
     "*ml-kem-*:decaps": _kem_decaps,
     "ml-dsa-*:keygen": _first_bytes("coins", 32, _REJECTIONS),
     "ml-dsa-*:sign": _ml_dsa_sign,
-    "slh-dsa-*:keygen": _first_bytes("coins", 32),
+    "slh-dsa-*:keygen": _slh_dsa_keygen,
     "slh-dsa-*:sign": _slh_dsa_sign,
     "lms:keygen": _lms_keygen,
     "lms:sign": _lms_sign,
     "rsa-oaep:decrypt": _rsa_private,
     "rsa-pss:sign": _rsa_private,
+    "aes-*-ccm:*": _ccm,
+    "efg-p256:confirm": _everything,
+    "efg-p256:*": _efg,
     "*:agree": lambda subject: [subject.field("secret")],
     "e[cd]*:sign": lambda subject: [subject.field("secret")],
     "*": _everything,
 }
 
 
+def is_secretless(operation: Operation) -> bool:
+    return operation.name == "verify"
+
+
 def series_of(subject: Subject) -> list[Series]:
-    """None for an operation that has no secret."""
     name = f"{subject.scheme.name}:{subject.operation.name}"
     return next(plan for pattern, plan in _PLANS.items() if fnmatchcase(name, pattern))(subject)

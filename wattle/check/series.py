@@ -1,7 +1,7 @@
 """Requests that differ in their secrets, and so must look alike from outside."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 from typing import Any
 
@@ -31,7 +31,9 @@ class Series:
     leeway: Leeway | None = None
     refused: bool = False  # every request must fail, and all alike
     noisy: bool = False  # the secret comes from the noise source
-    public: Sequence[bytes] = field(default_factory=list)  # for each case, beside its fields
+    public: Sequence[bytes] = ()  # for each case: what may stay behind, beside its public fields
+    # For each case, where public values that follow from the secret stay behind: all that may not.
+    hidden: Sequence[bytes] = ()
 
 
 class _Extreme(Random):
@@ -44,10 +46,10 @@ class _Extreme(Random):
     def getrandbits(self, bits: int) -> int:
         return (1 << bits) - 1 if self._highest else 0
 
-    def randrange(self, *bounds: Any) -> int:  # type: ignore[override]
+    def randrange(self, *bounds: Any, **_: Any) -> int:
         return range(*bounds)[-self._highest]
 
-    def sample(self, population: Any, k: int) -> list[Any]:  # type: ignore[override]
+    def sample(self, population: Any, k: int, **_: Any) -> list[Any]:
         return list(population[::-1] if self._highest else population)[:k]
 
 
@@ -68,7 +70,7 @@ class Subject:
         return draw_case(self.scheme, self.operation, rng, MESSAGE_BYTES if is_message else None)
 
     def fixed(self) -> Case:
-        return self._draw(generators(self.seed)[0])
+        return self._draw(Random("public"))
 
     def everything(self) -> Series:
         """For schemes whose time follows lengths alone."""

@@ -62,7 +62,7 @@ def outside_of(functions: Sequence[str], rows: Rows, program: Program) -> Rows:
         if keep[entry]:
             later = returns[np.searchsorted(returns, entry) :]
             keep[entry + 1 : later[np.argmax(depth[later] < depth[entry - 1])] + 1] = False
-    return steps[keep]
+    return np.compress(keep, steps, axis=0)
 
 
 def describe_parting(first: Rows, second: Rows, program: Program) -> str | None:

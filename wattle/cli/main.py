@@ -30,6 +30,7 @@ COMMANDS = {
     "fit": ("fit", "energy weights from a board's power log"),
     "build": ("build", "a bitstream, or one core alone, with resources and Fmax"),
     "selftest": ("selftest", "known answers on every core"),
+    "check": ("check", "whether secrets show in cycles or addresses, or stay behind"),
     "path": ("path", "where the RTL, the library, its Makefile and the examples are"),
     "setup": ("setup", "install the pinned tools"),
     "doctor": ("doctor", "say which tools are missing"),

@@ -57,6 +57,15 @@ WT_INLINE void wt_core_wipe(uintptr_t base) {
     (void)wt_core_poll(base);
 }
 
+/* A busy core drops writes, and the next command clears its report of that. So a driver asks this
+ * before its first write, or a command that ended among the writes would spoil the answer. */
+WT_INLINE bool wt_core_is_taken(uintptr_t base) {
+    return __builtin_expect(wt_core_read(base, WT_CORE_STATUS) & WT_CORE_STATUS_BUSY, 0);
+}
+
+/* Wipes a core that was found busy, so that the next call can have it. Returns WT_ERR_CORE. */
+__attribute__((cold)) wt_status wt_core_reclaim(uintptr_t base);
+
 /* A buffer's address for DMA. The cache writes through, so it is enough that the compiler has
  * emitted the stores that fill the buffer. */
 WT_INLINE uint32_t wt_dma_address(const void *buffer) {

@@ -120,6 +120,9 @@ wt_status wt_aes_gcm_encrypt(uint8_t *out, uint8_t *tag, size_t tag_len, const u
                              size_t key_len, const uint8_t *iv, size_t iv_len, const uint8_t *aad,
                              size_t aad_len, const uint8_t *in, size_t len) {
 #if WT_HAS_AES
+    if (wt_core_is_taken(WT_AES_BASE)) {
+        return wt_core_reclaim(WT_AES_BASE);
+    }
     /* A short packet's time goes into fetching code, so the commonest kind gets a straight line. */
     uintptr_t low_bits = (uintptr_t)out | (uintptr_t)tag | (uintptr_t)key | (uintptr_t)iv | len;
     if (__builtin_expect(key_len == 16 && iv_len == 12 && tag_len == 16 && low_bits % 4 == 0 &&
@@ -141,6 +144,9 @@ wt_status wt_aes_gcm_decrypt(uint8_t *out, const uint8_t *tag, size_t tag_len, c
         return WT_ERR_LENGTH;
     }
 #if WT_HAS_AES
+    if (wt_core_is_taken(WT_AES_BASE)) {
+        return wt_core_reclaim(WT_AES_BASE);
+    }
     if (__builtin_expect(wt_aes_gcm_fits_core(iv_len, aad_len, len), 1)) {
         wt_aes_gcm_begin(key, key_len, iv, aad, aad_len);
         if (WT_AES_RARELY(!wt_aes_gcm_is_short(aad_len, len))) {

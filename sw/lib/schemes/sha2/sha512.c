@@ -1,10 +1,12 @@
 /* SHA-512 (FIPS 180-4, 6.4). No branch or address depends on the data. */
 #include "support/bytes.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 #include "wattle/sha2.h"
 
 #define BLOCK_BYTES WT_SHA512_BLOCK_BYTES
 #define LENGTH_AT (BLOCK_BYTES - 16)
+#define COMPRESS_STACK 832 /* the schedule, and the compiler's spills */
 
 static const uint64_t initial_value[8] = {
     0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b, 0xa54ff53a5f1d36f1,
@@ -68,7 +70,7 @@ static void compress(uint64_t state[8], uint64_t schedule[80]) {
     state[7] += h;
 }
 
-static void hash_blocks(uint64_t state[8], const uint8_t *data, size_t blocks) {
+static WT_OWN_FRAME void compress_blocks(uint64_t state[8], const uint8_t *data, size_t blocks) {
     uint64_t schedule[80];
     for (; blocks != 0; blocks--) {
 #pragma GCC unroll 1
@@ -77,7 +79,11 @@ static void hash_blocks(uint64_t state[8], const uint8_t *data, size_t blocks) {
         }
         compress(state, schedule);
     }
-    wt_wipe(schedule, sizeof schedule);
+}
+
+static void hash_blocks(uint64_t state[8], const uint8_t *data, size_t blocks) {
+    compress_blocks(state, data, blocks);
+    wt_scrub_stack(COMPRESS_STACK);
 }
 
 void wt_sha512_init(wt_sha512_context *context) {

@@ -81,6 +81,10 @@ void wt_aes_engine_open(wt_aes_session *session, const wt_aes_key *key) {
         session->status = WT_ERR_KEY;
         return;
     }
+    if (wt_core_is_taken(WT_AES_BASE)) {
+        session->status = WT_ERR_CORE;
+        return;
+    }
     wt_aes_write_key((const uint8_t *)key->words, key->length);
     wt_aes_write(WT_AES_COMMAND, expansion(key->length, key->purpose));
     check(session, wt_aes_succeeds());
@@ -124,6 +128,10 @@ void wt_aes_engine_encrypt_and_hash(wt_aes_session *session, uint8_t counter[16]
 }
 
 void wt_aes_engine_begin(wt_aes_job *job, const uint8_t *key, size_t key_len) {
+    if (wt_core_is_taken(WT_AES_BASE)) {
+        job->status = WT_ERR_CORE;
+        return;
+    }
     wt_aes_write_key(key, key_len);
     wt_aes_write(WT_AES_COMMAND, wt_aes_expand(key_len));
     for (uint32_t at = 0; at < 16; at += 4) {
@@ -163,6 +171,9 @@ __attribute__((noinline)) static wt_status finish_long(uint8_t *out, const uint8
 wt_status wt_aes_engine_run_once(uint8_t *out, const uint8_t *key, size_t key_len,
                                  const uint8_t *iv, const uint8_t *in, size_t len,
                                  wt_aes_pass pass) {
+    if (wt_core_is_taken(WT_AES_BASE)) {
+        return wt_core_reclaim(WT_AES_BASE);
+    }
     wt_aes_write_key(key, key_len);
     wt_aes_write(WT_AES_COMMAND, expansion(key_len, wt_aes_purpose_of(pass)));
     if (iv != NULL) {
@@ -177,6 +188,9 @@ wt_status wt_aes_engine_run_once(uint8_t *out, const uint8_t *key, size_t key_le
 
 wt_status wt_aes_engine_encrypt_block(uint8_t out[16], const uint8_t *key, size_t key_len,
                                       const uint8_t in[16]) {
+    if (wt_core_is_taken(WT_AES_BASE)) {
+        return wt_core_reclaim(WT_AES_BASE);
+    }
     wt_aes_write_key(key, key_len);
     uint32_t command = wt_aes_expand(key_len) + WT_AES_COMMAND_OP_ECB_ENCRYPT;
     return wt_aes_transfer(out, in, 16, command, true) ? wt_aes_wipe() : wt_aes_fail();

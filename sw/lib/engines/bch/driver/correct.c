@@ -40,6 +40,9 @@ static __attribute__((noinline)) wt_status run_unaligned(uint8_t *out, uint32_t 
 
 WT_INLINE wt_status run(uint8_t *out, uint32_t *errors, const uint8_t *received, uint32_t strength,
                         uint32_t result, uint32_t words) {
+    if (wt_core_is_taken(WT_BCH_BASE)) {
+        return wt_core_reclaim(WT_BCH_BASE);
+    }
     if (wt_is_aligned(out) && wt_is_aligned(received)) {
         return run_aligned(out, errors, received, strength, result, words);
     }

@@ -3,12 +3,14 @@
 #include "engines/bch/engine.h"
 #include "support/bits.h"
 #include "support/ct.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 
 #define FIELD_BITS 7
 #define FIELD_POLYNOMIAL 0x89u /* x^7 + x^3 + 1 */
 #define EACH_LANE 0x01010101u
 #define PACKED_WORDS 3 /* hold the 11 terms of a polynomial, the lowest in the lowest byte */
+#define DECODER_STACK 352
 
 typedef struct {
     uint32_t word[4];      /* least significant first */
@@ -141,8 +143,8 @@ static uint32_t find_roots(decoder *d, const uint32_t points[FIELD_BITS], uint32
     return ~nonzero;
 }
 
-wt_status wt_bch_engine_correct(uint8_t word[16], uint32_t *errors, const uint8_t received[16],
-                                uint32_t strength) {
+static WT_OWN_FRAME wt_status correct(uint8_t word[16], uint32_t *errors,
+                                      const uint8_t received[16], uint32_t strength) {
     decoder d = {0};
     for (int w = 0; w < 4; w++) {
         d.word[w] = wt_load32_be(received + 12 - 4 * w);
@@ -166,8 +168,14 @@ wt_status wt_bch_engine_correct(uint8_t word[16], uint32_t *errors, const uint8_
     for (int w = 0; w < 4; w++) {
         wt_store32_be(word + 12 - 4 * w, d.word[w] & decoded);
     }
-    wt_wipe(&d, sizeof d);
     return (wt_status)(WT_ERR_DECODE & ~decoded);
+}
+
+wt_status wt_bch_engine_correct(uint8_t word[16], uint32_t *errors, const uint8_t received[16],
+                                uint32_t strength) {
+    wt_status status = correct(word, errors, received, strength);
+    wt_scrub_stack(DECODER_STACK);
+    return status;
 }
 
 wt_status wt_bch_engine_decode(uint8_t data[8], uint32_t *errors, const uint8_t received[16]) {

@@ -117,9 +117,11 @@ wt_status wt_field_put_each_256(uint32_t place, const uint32_t *const *values, s
         for (uint32_t slice = 0; slice < SLICES; slice++) {
             words[slice] = ((const volatile uint32_t *)*value)[slice];
         }
-        wt_status status = wt_core_poll(WT_FIELD_BASE);
-        if (__builtin_expect(status != WT_OK, 0)) {
-            return status;
+        if (__builtin_expect(wt_core_read(WT_FIELD_BASE, WT_CORE_STATUS) != WT_CORE_STATUS_DONE, 0)) {
+            wt_status status = wt_core_poll(WT_FIELD_BASE);
+            if (status != WT_OK) {
+                return status;
+            }
         }
         for (uint32_t slice = 0; slice < SLICES; slice++) {
             wt_field_write(WT_FIELD_INPUT + 4 * slice, words[slice]);

@@ -32,7 +32,9 @@ typedef struct {
     uint32_t multiply, square; /* the routines for that size */
 } wt_field_unit;
 
-#define WT_FIELD_UNIT ((wt_field_unit){WT_OK, 1, WT_FIELD_DO_MULTIPLY_1, WT_FIELD_DO_MULTIPLY_1})
+#define WT_FIELD_UNIT                                                          \
+    ((wt_field_unit){wt_core_is_taken(WT_FIELD_BASE) ? WT_ERR_CORE : WT_OK, 1, \
+                     WT_FIELD_DO_MULTIPLY_1, WT_FIELD_DO_MULTIPLY_1})
 
 WT_INLINE void wt_field_write(uint32_t offset, uint32_t value) {
     wt_core_write(WT_FIELD_BASE, offset, value);

@@ -12,6 +12,9 @@ WT_INLINE uint32_t load(const uint8_t *bytes) {
 wt_status wt_field_engine_x25519_start(wt_x25519_job *job, const uint8_t scalar[32],
                                        const uint8_t u[32]) {
     (void)job;
+    if (wt_core_is_taken(WT_FIELD_BASE)) {
+        return wt_core_reclaim(WT_FIELD_BASE);
+    }
     /* The ladder wants k ^ k >> 1: whether each bit differs from the one above it. */
     uint32_t above = 0;
     uint32_t keep = 0x7FFFFFFFu;

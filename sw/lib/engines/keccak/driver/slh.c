@@ -62,7 +62,7 @@ static void put_seeds(const wt_slh_engine *slh) {
 }
 
 void wt_keccak_engine_slh_begin(wt_slh_engine *slh) {
-    slh->status = WT_OK;
+    slh->status = wt_core_is_taken(BASE) ? WT_ERR_CORE : WT_OK;
     wt_core_write(BASE, WT_KECCAK_OUT_LENGTH, NODE_BYTES);
     put_seeds(slh);
 }

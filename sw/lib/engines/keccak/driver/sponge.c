@@ -18,6 +18,9 @@ static wt_status run(uint32_t command, size_t bytes) {
 
 wt_status wt_keccak_engine_hash(uint8_t *out, size_t out_len, const uint8_t *in, size_t in_len,
                                 wt_keccak_function function) {
+    if (wt_core_is_taken(BASE)) {
+        return wt_core_reclaim(BASE);
+    }
     uint32_t command = WT_KECCAK_COMMAND_OP_HASH | function << WT_KECCAK_COMMAND_FUNCTION_LSB;
     bool out_fits_buffer = out_len <= BUFFER_BYTES;
     if (out_fits_buffer) {
@@ -41,6 +44,9 @@ wt_status wt_keccak_engine_hash(uint8_t *out, size_t out_len, const uint8_t *in,
 /* ABSORB uses only the input registers and SQUEEZE only the output ones, so both get the buffer. */
 static wt_status advance(wt_keccak_state *state, const uint8_t *buffer, size_t len,
                          uint32_t command) {
+    if (wt_core_is_taken(BASE)) {
+        return wt_core_reclaim(BASE);
+    }
     wt_core_write(BASE, WT_KECCAK_IN_ADDRESS, wt_dma_address(state->words));
     wt_status status = run(WT_KECCAK_COMMAND_OP_LOAD, sizeof state->words);
     if (status == WT_OK) {

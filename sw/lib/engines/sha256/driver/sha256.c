@@ -20,6 +20,12 @@ WT_INLINE wt_status run(uint32_t command, const uint8_t *data, size_t len) {
     return wt_core_poll(WT_SHA256_BASE);
 }
 
+/* For a call's first command, before any write: a reserved bit if the core is busy, so that it
+ * refuses. This does what wt_core_is_taken does, without the cache lines of a second way out. */
+WT_INLINE uint32_t refusal_if_taken(void) {
+    return wt_core_read(WT_SHA256_BASE, WT_CORE_STATUS) << 31;
+}
+
 WT_INLINE void set_total(uint64_t total) {
     wt_core_write(WT_SHA256_BASE, WT_SHA256_TOTAL_LOW, (uint32_t)total);
     wt_core_write(WT_SHA256_BASE, WT_SHA256_TOTAL_HIGH, (uint32_t)(total >> 32));
@@ -82,7 +88,8 @@ static __attribute__((cold, noinline)) wt_status hash_in_pieces(uint8_t out[32],
                                                                 const uint8_t *data, size_t len) {
     for (; len > MAX_TRANSFER_BYTES; len -= MAX_TRANSFER_BYTES, data += MAX_TRANSFER_BYTES) {
         wt_status status =
-            run((command & FIRST) | WT_SHA256_COMMAND_MODE_BLOCKS, data, MAX_TRANSFER_BYTES);
+            run((command & ~WT_SHA256_COMMAND_MODE_MASK) | WT_SHA256_COMMAND_MODE_BLOCKS, data,
+                MAX_TRANSFER_BYTES);
         if (status != WT_OK) {
             return fail(out, status);
         }
@@ -93,19 +100,21 @@ static __attribute__((cold, noinline)) wt_status hash_in_pieces(uint8_t out[32],
 
 wt_status wt_sha256_engine_blocks(uint32_t to[8], const uint32_t *from, const uint8_t *data,
                                   size_t len) {
-    return hash((uint8_t *)to, restore(from) | WT_SHA256_COMMAND_MODE_BLOCKS, data, len);
+    uint32_t command = refusal_if_taken() | WT_SHA256_COMMAND_MODE_BLOCKS;
+    return hash((uint8_t *)to, restore(from) | command, data, len);
 }
 
 wt_status wt_sha256_engine_finish(uint8_t digest[32], const uint32_t *from, const uint8_t *data,
                                   size_t len, uint64_t total) {
+    uint32_t command = refusal_if_taken() | WT_SHA256_COMMAND_MODE_FINISH;
     set_total(total);
-    return hash(digest, restore(from) | WT_SHA256_COMMAND_MODE_FINISH, data, len);
+    return hash(digest, restore(from) | command, data, len);
 }
 
 wt_status wt_sha256_engine_key(uint32_t to[8], const uint8_t *key, size_t key_len, uint8_t pad) {
     uint32_t mode = pad == WT_HMAC_INNER_PAD ? WT_SHA256_COMMAND_MODE_INNER_KEY
                                              : WT_SHA256_COMMAND_MODE_OUTER_KEY;
-    return hash((uint8_t *)to, FIRST | mode, key, key_len);
+    return hash((uint8_t *)to, refusal_if_taken() | FIRST | mode, key, key_len);
 }
 
 /* Both hashes run the same few cache lines. */
@@ -113,20 +122,21 @@ wt_status wt_sha256_engine_hmac(uint8_t tag[32], const uint8_t *key, size_t key_
                                 const uint8_t *data, size_t len) {
     uint32_t words[8];
     uint8_t *out = (uint8_t *)words;
-    wt_status status = WT_OK;
+    wt_status status;
+    uint32_t command = refusal_if_taken() | FIRST | WT_SHA256_COMMAND_MODE_INNER_KEY;
     __builtin_assume(key_len <= 64);
+    wt_core_write(WT_SHA256_BASE, WT_SHA256_TOTAL_HIGH, 0); /* no message fills the address space */
 #pragma clang loop unroll(disable)
-    for (uint32_t mode = WT_SHA256_COMMAND_MODE_INNER_KEY;
-         mode <= WT_SHA256_COMMAND_MODE_OUTER_KEY && status == WT_OK; mode++) {
-        set_total((uint64_t)len + 64);
-        status = run(FIRST | mode, key, key_len);
+    do {
+        wt_core_write(WT_SHA256_BASE, WT_SHA256_TOTAL_LOW, len + 64);
+        status = run(command, key, key_len);
         if (status == WT_OK) {
             status = hash(out, WT_SHA256_COMMAND_MODE_FINISH, data, len);
         }
         data = out;
         len = 32;
         out = tag;
-    }
+    } while (command++ != (FIRST | WT_SHA256_COMMAND_MODE_OUTER_KEY) && status == WT_OK);
     for (size_t i = 0; i < 8; i++) {
         ((volatile uint32_t *)words)[i] = 0;
     }

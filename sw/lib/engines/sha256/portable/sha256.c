@@ -1,10 +1,12 @@
 /* SHA-256 in C (FIPS 180-4, 6.2). No branch or address depends on the data. */
 #include "engines/sha256/engine.h"
 #include "support/bytes.h"
+#include "support/scrub.h"
 #include "wattle/memory.h"
 
 #define BLOCK_BYTES 64
 #define LENGTH_AT 56
+#define COMPRESS_STACK 160
 
 static const uint32_t initial_value[8] = {
     0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
@@ -38,7 +40,7 @@ typedef struct {
     } while (0)
 
 /* Hashes the block in the first 16 words of the schedule. */
-static void compress(workspace *work) {
+static WT_OWN_FRAME void compress(workspace *work) {
 #pragma GCC unroll 4
     for (uint32_t *w = work->schedule; w != work->schedule + 48; w++) {
         uint32_t sigma0 = wt_rotr32(w[1], 7) ^ wt_rotr32(w[1], 18) ^ w[1] >> 3;
@@ -135,9 +137,10 @@ static void store_hash(uint8_t out[32], const workspace *work) {
     }
 }
 
-static wt_status end(uint8_t out[32], workspace *work) {
+WT_INLINE wt_status end(uint8_t out[32], workspace *work) {
     store_hash(out, work);
     wt_wipe(work, sizeof *work);
+    wt_scrub_stack(COMPRESS_STACK);
     return WT_OK;
 }
 

@@ -1,0 +1,29 @@
+import argparse
+import json
+
+from wattle.check import report
+from wattle.cli.options import add_config_option, add_worker_options, workers_of
+from wattle.hardware.configs import parse_config
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("check", choices=report.CHECKS)
+    parser.add_argument(
+        "patterns", nargs="*", metavar="PATTERN", help="SCHEME[:OP] (default: all recommended)"
+    )
+    add_config_option(parser, "both full and bare")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="other random secrets")
+    add_worker_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    configs = [parse_config(args.config).name] if args.config else ["full", "bare"]
+    record = report.run_check(args.check, args.patterns, configs, args.seed, workers_of(args))
+    error = report.failure(record)
+    if args.json:
+        print(json.dumps(record | (error.to_json() if error else {})))
+        return int(bool(error))
+    print(report.as_text(record), flush=True)
+    if error:
+        raise error
+    return 0
