@@ -12,6 +12,7 @@ from wattle.hardware.configs import parse_config
 from wattle.paths import FIRMWARE
 
 _SOURCES = ("native/main.c", "link/link.c", "image/request.c")
+_FENCES = "-Wl,--wrap=wt_request_bytes,--wrap=wt_request_reserve,--wrap=wt_image_serve"
 
 
 def build_native(family: Family, sanitize: bool, extras: Extras = NO_EXTRAS) -> Path:
@@ -19,6 +20,8 @@ def build_native(family: Family, sanitize: bool, extras: Extras = NO_EXTRAS) -> 
     base = host_compiler(bare, sanitize)
     compiler, outside = base.extended(WARNINGS), extras.compiler(base)
     own = [*(FIRMWARE / name for name in (*_SOURCES, *family.sources)), dispatch_file(family)]
+    if sanitize:
+        own.append(FIRMWARE / "native" / "fences.c")
     library = library_sources(bare, "native")
 
     def link(folder: Path) -> None:
@@ -27,6 +30,7 @@ def build_native(family: Family, sanitize: bool, extras: Extras = NO_EXTRAS) -> 
         archive = folder / "libwattle.a"
         tools.run("ar", ["qcs", archive, *compiler.compile_all(library)])
         flags = [*base.flags, "-Wl,--gc-sections,--wrap=main", f"-Wl,-rpath,{tools.prefix()}/lib"]
+        flags += [_FENCES] * sanitize
         tools.run(base.tool, [*flags, *objects, archive, "-o", folder / "firmware"])
         archive.unlink()
 

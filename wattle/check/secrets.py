@@ -14,7 +14,7 @@ from Crypto.PublicKey import RSA
 from Crypto.Util.number import isPrime
 
 from wattle.catalogue.model import Operation
-from wattle.check.series import KINDS, Inputs, Leeway, Series, Subject, generators
+from wattle.check.series import KINDS, MESSAGE_BYTES, Inputs, Leeway, Series, Subject, generators
 from wattle.reference import Case, ml_dsa, rsa
 from wattle.reference.kem import pack
 from wattle.reference.stateful_keys import LmsKey
@@ -135,8 +135,22 @@ def _slh_dsa_sign(subject: Subject) -> list[Series]:
 
 
 def _lms_keygen(subject: Subject) -> list[Series]:
-    cases = subject.overwritten("coins", slice(32))
-    return [Series("the seed", [replace(c, inputs={**c.inputs, "width": 2}) for c in cases])]
+    """With the width of chains that takes the fewest hashes."""
+
+    def last_chains(coins: bytes) -> bytes:
+        values = [coins[:32]]
+        for chain in range(133):
+            prefix, value = coins[32:] + struct.pack(">IH", 31, chain), coins[:32]
+            for step in (0xFF, 0, 1):
+                values.append(value := hashlib.sha256(b"%b%c%b" % (prefix, step, value)).digest())
+        return b"".join(values)
+
+    cases = [
+        replace(c, inputs={**c.inputs, "width": 2}) for c in subject.overwritten("coins", slice(32))
+    ]
+    return [
+        Series("the seed", cases, hidden=[last_chains(bytes(c.inputs["coins"])) for c in cases])
+    ]
 
 
 def _lms_sign(subject: Subject) -> list[Series]:
@@ -169,9 +183,10 @@ def _rsa_private(subject: Subject) -> list[Series]:
 
 
 def _ccm(subject: Subject) -> list[Series]:
+    """The first block to authenticate stays behind: flags, the nonce and the length."""
     series, *others = _everything(subject)
-    counters = [b"\2" + bytes(case.inputs["iv"]) + bytes(3) for case in series.cases]
-    return [replace(series, public=counters), *others]
+    blocks = [b"\x3a%b%b" % (c.inputs["iv"], MESSAGE_BYTES.to_bytes(3)) for c in series.cases]
+    return [replace(series, public=blocks), *others]
 
 
 def _efg(subject: Subject) -> list[Series]:

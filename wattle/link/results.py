@@ -95,6 +95,8 @@ def _outputs(operation: Operation, packed: bytes) -> dict[str, Value]:
     outputs: dict[str, Value] = {}
     for output in operation.outputs if packed else ():
         (length,) = struct.unpack_from("<I", packed)
+        if 4 + length > len(packed):
+            raise ValueError("an output is cut short")
         data, packed = packed[4 : 4 + length], packed[4 + length + -length % 4 :]
         is_integer = isinstance(output, IntegerOutput)
         outputs[output.name] = int.from_bytes(data, "little") if is_integer else data
@@ -116,6 +118,14 @@ def _with_cost(result: Result, trailer: bytes) -> Result:
 
 def decode_reply(blank: Result, operation: Operation, payload: bytes) -> Result:
     """Fills in `blank`, or raises what the firmware reported."""
+    try:
+        return _decode(blank, operation, payload)
+    except (struct.error, IndexError, ValueError) as error:
+        message = "the SoC's answer is malformed; does the board run another firmware?"
+        raise WattleError("link_error", message) from error
+
+
+def _decode(blank: Result, operation: Operation, payload: bytes) -> Result:
     status, length = struct.unpack_from("<II", payload)
     packed, trailer = payload[8 : 8 + length], payload[8 + length :]
     result = _with_cost(blank, trailer) if trailer else blank

@@ -1,0 +1,35 @@
+// Holds for the port inside every core, whatever the core behind it does.
+module core_port_proof #(
+    parameter int READ_LATENCY = 0
+) (
+    input logic clk_i, rst_i, wb_cyc_i, wb_stb_i, wb_we_i, wb_ack_o, irq_o,
+    input logic [13:0] wb_adr_i,
+    input logic [31:0] wb_dat_i, wb_dat_o,
+    input logic start_o, wipe_o, busy_q, occupied_q, writing_q,
+    input logic [READ_LATENCY:0] reading_q
+);
+  logic checking, was_busy_q, was_reset_q;
+  logic [3:0] waited;
+
+  wishbone_rules #(.LONGEST_WAIT(2 + READ_LATENCY), .REQUEST_BITS(47)) rules (
+      .clk_i, .rst_i, .cyc_i(wb_cyc_i), .stb_i(wb_stb_i), .request_i({wb_we_i, wb_adr_i, wb_dat_i}),
+      .ack_i(wb_ack_o), .checking_o(checking), .waited_o(waited)
+  );
+
+  always_ff @(posedge clk_i) {was_busy_q, was_reset_q} <= {busy_q, rst_i};
+
+  always_comb begin
+    if (checking) begin
+      no_data_between_answers: assert (wb_ack_o || was_reset_q || wb_dat_o == '0);
+      busy_or_done: assert (busy_q != irq_o);
+      no_command_while_busy: assert (!start_o || (busy_q && !was_busy_q));
+      wipe_is_busy: assert (!wipe_o || busy_q);
+      // For the induction.
+      assert (occupied_q == (waited != '0));
+      assert (writing_q == (waited == 4'd1 && wb_we_i));
+      assert (reading_q == (waited == '0 || wb_we_i ? '0 : (READ_LATENCY + 1)'(1 << (waited - 1))));
+    end
+  end
+endmodule
+
+bind wt_core_port core_port_proof #(.READ_LATENCY(READ_LATENCY)) proof (.*);

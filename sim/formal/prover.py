@@ -1,0 +1,77 @@
+"""Proves the assertions that a file here binds into the RTL, for all time and from any power-up."""
+
+import re
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wattle.build import tools
+
+HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Proof:
+    top: str
+    sources: Sequence[Path]
+    properties: Sequence[str]
+    parameters: Mapping[str, int] = field(default_factory=dict)
+    defines: Mapping[str, object] = field(default_factory=dict)
+    files: Mapping[str, str] = field(default_factory=dict)
+
+    def _elaborate(self, folder, last_steps):
+        for name, text in self.files.items():
+            (folder / name).write_text(text)
+        sources = [*self.sources, *(HERE / name for name in self.properties)]
+        for source in sources:  # Yosys cannot take a path with a space in it
+            (folder / source.name).write_bytes(source.read_bytes())
+        options = [f"-G {name}={value}" for name, value in self.parameters.items()]
+        defines = "".join(f"`define {name} {value}\n" for name, value in self.defines.items())
+        (folder / "defines.sv").write_text(defines)
+        options += ["--single-unit", "defines.sv"]
+        steps = [
+            f"read_slang --top {self.top} {' '.join([*options, *(s.name for s in sources)])}",
+            "delete -output",  # what no assertion depends on can then go
+            "setundef -undriven -anyseq",
+            "opt_clean; async2sync; opt -fast -keepdc -nodffe -nosdff",
+            "select -assert-min 1 t:$assert",
+        ]
+        tools.run("yosys", ["-q", "-p", "; ".join(steps + last_steps)], folder)
+
+    def by_induction(self, folder, depth):
+        """With Z3. Returns what failed, or None. It also checks that the assumptions can be met."""
+        self._elaborate(folder, ["dffunmap", "write_smt2 model.smt2"])
+        for mode in ("--presat", "-i"):
+            command = ["-s", "z3", "--unroll", "--noprogress", mode, "-t", str(depth), "model.smt2"]
+            if "Status: PASSED" not in (said := _output("yosys-smtbmc", command, folder)):
+                return said
+        return None
+
+    def _abc(self, folder, command):
+        steps = ["memory_map; opt -full -keepdc; techmap; opt -fast -keepdc; dffunmap"]
+        steps.append("setundef -undriven -anyseq; aigmap")
+        self._elaborate(folder, [*steps, "opt_clean; write_aiger -zinit -no-startoffset model.aig"])
+        return _output("yosys-abc", ["-c", f"read model.aig; fold; strash; {command}"], folder)
+
+    def by_reachability(self, folder, seconds=1200):
+        """With ABC's PDR, which finds its own invariants."""
+        said = self._abc(folder, f"orpos; scleanup; dc2; scorr; print_stats; pdr -q -T {seconds}")
+        return None if re.search(r"^Property proved", said, re.MULTILINE) else said
+
+    def by_unrolling(self, folder, cycles):
+        """For a claim about the first cycles after an arbitrary state."""
+        said = self._abc(folder, f"scleanup; bmc3 -F {cycles} -T 1200")
+        return None if f"No output asserted in {cycles} frames" in said else said
+
+
+def _output(tool, arguments, folder):
+    finished = subprocess.run(
+        [tools.find(tool), *arguments],
+        cwd=folder,
+        env=tools.environment(),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    return finished.stdout + finished.stderr
