@@ -152,6 +152,23 @@ class CoreBench:
         words = [await self.read(register, index + word) for word in range(-(-length // 4))]
         return b"".join(word.to_bytes(4, "little") for word in words)[:length]
 
+    async def try_unused_addresses(self):
+        """Each address bit that no register needs leads nowhere, and CONTROL reads as zero."""
+        end = max(register.offset + 4 * register.words for register in self.core.registers.values())
+        for bit in range((end - 1).bit_length(), 16):
+            for register in self.core.registers.values():
+                await self.write(1 << bit | register.offset, 0xFFFFFFFF)
+                assert await self.read(1 << bit | register.offset) == 0
+        assert (await self.read("CONTROL"), await self.read("STATUS")) == (0, DONE)
+
+    async def count_events(self, cycles):
+        counts = dict.fromkeys(self.core.events, 0)
+        for _ in range(cycles):
+            await FallingEdge(self.dut.clk_i)
+            for bit, name in enumerate(counts):
+                counts[name] += int(self.dut.events_o.value) >> bit & 1
+        return counts
+
     async def issue(self, value=0, **fields):
         """Writes COMMAND without waiting for its end."""
         await self.write("COMMAND", value | self.core.registers["COMMAND"].encode(**fields))

@@ -309,3 +309,21 @@ async def an_abort_at_any_point_leaves_no_secret(dut, how):
         assert not secrets_left(dut), delay
         assert await bench.command(OP="CTR", LENGTH=16) == bench.errors["key"]
         await check_gcm(bench, random.randbytes(16), b"", random.randbytes(20), True)
+
+
+@cocotb.test()
+async def operands_are_shut_while_the_cipher_or_the_window_needs_them(dut):
+    bench = await CoreBench.start(dut, "aes")
+    await bench.write("SOURCE", SOURCE)
+    await bench.write("DESTINATION", DESTINATION)
+    for register, fields in (("IV", {"OP": "CTR", **BY_DMA}), ("DATA", {"OP": "GHASH"})):
+        await bench.issue(LENGTH=64, EXPAND="AES128", **fields)
+        await bench.write(register, 1)
+        assert await bench.wait() == bench.errors["busy"], register
+
+
+@cocotb.test()
+async def unused_addresses_do_nothing(dut):
+    bench = await CoreBench.start(dut, "aes")
+    await bench.try_unused_addresses()
+    assert not secrets_left(dut)

@@ -150,3 +150,25 @@ async def stopping_at_any_cycle_leaves_nothing(dut, stop):
         assert await results(bench) == (0, 0)
         assert_nothing_derived_remains(dut)
         await check(bench, 10, random_errors(random, 9))
+
+
+@cocotb.test()
+async def a_refused_word_never_shows(dut):
+    bench = await CoreBench.start(dut, "bch")
+    for delay in range(40):
+        await load(bench, encode(1, 1))
+        await bench.issue(STRENGTH=2)
+        await bench.idle(delay)
+        assert await bench.read("WORD", 3) == 0, delay
+        assert await bench.wait() == bench.errors["decode"]
+
+
+@cocotb.test()
+async def events_count_the_steps_of_each_phase(dut):
+    bench = await CoreBench.start(dut, "bch")
+    await bench.try_unused_addresses()
+    for strength in (1, 10):
+        counting = cocotb.start_soon(bench.count_events(80))
+        await bench.command(STRENGTH=strength)
+        steps = {"absorb": 8, "multiply": 3 * strength, "search": 16}
+        assert await counting == {"busy": 27 + 3 * strength, **steps}

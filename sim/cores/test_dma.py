@@ -185,5 +185,17 @@ async def clear_aborts_at_any_time_and_leaves_no_data(dut):
         await bench.check_copy(202, 601, 9)
 
 
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def reading_leaves_the_write_channel_idle(dut):
+    bench = await DmaBench.start(dut)
+    dut.read_addr_i.value, dut.read_len_i.value = ORIGIN, 40
+    dut.read_start_i.value = dut.read_ready_i.value = 1
+    for _ in range(40):
+        await bench.tick()
+        dut.read_start_i.value = 0
+        assert not dut.write_busy_o.value
+    assert len(bench.words_read) == 10
+
+
 def test_dma():
     SIMULATION.check()

@@ -309,3 +309,17 @@ async def stopping_at_any_moment_leaves_nothing(dut, stop):
         await getattr(engine, stop)()
         assert_nothing_is_left(dut)
     assert await engine.x25519(SCALAR, POINT) == SHARED
+
+
+@cocotb.test()
+async def reads_change_nothing_and_a_wipe_forgets_the_last(dut):
+    engine = await Engine.start(dut, "field")
+    await engine.run("prepare_25519")
+    await engine.write_bytes("INPUT", (12345).to_bytes(34, "little"))
+    assert await engine.read_bytes("INPUT", 36) == bytes(36)
+    await engine.try_unused_addresses()
+    await engine.run("take", RESULT=X)
+    assert await engine.get(X) == await engine.read("OUTPUT") == 12345
+    await engine.write("CONTROL", 1)
+    await engine.idle(4)
+    assert dut.rdata_q.value == 0

@@ -84,6 +84,7 @@ async def assert_wiped(bench):
 @cocotb.test()
 async def known_answer(dut):
     bench = await start(dut)
+    await bench.try_unused_addresses()
     digest = await run(bench, b"abc", 32, OP="HASH", FUNCTION="SHA3_256")
     assert digest.hex() == "3a985da74fe225b2045c172d6bd390bd855f086e3e9d525b46bfe24511431532"
     assert not SEES_INSIDE or dut.ring.state_q.value == 0
@@ -277,7 +278,7 @@ async def bad_commands_are_refused(dut):
     bench = await start(dut)
     for in_length, out_length, fields in [
         (0, 0, {"value": 6}),
-        (0, 0, {"value": 7}),
+        (0, 0, {"value": 7, "STEPS": 1}),
         (0, 0, {"OP": "CHAIN", "ORIGIN": "VALUE", "STEPS": 0}),
         (129, 16, {"OP": "HASH", "SOURCE": "REGISTERS"}),
         (16, 256, {"OP": "HASH", "TARGET": "REGISTERS"}),

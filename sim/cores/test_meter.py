@@ -128,3 +128,11 @@ async def a_command_while_busy_is_dropped_and_reported(dut):
     assert await bench.wait() == bench.errors["busy"]
     assert await bench.read("STATE") == 0
     assert await bench.command(OP="CLEAR") == 0
+
+
+@cocotb.test()
+async def reads_and_stray_writes_leave_the_weights_alone(dut):
+    bench = await start(dut)
+    assert await bench.read_bytes("WEIGHT", 4 * SLOTS) == bytes(4 * SLOTS)
+    await bench.try_unused_addresses()
+    await expect(bench, await measure(bench, 60))

@@ -336,6 +336,9 @@ REFUSALS = [
     ("conflict", [("MULTIPLY", {"A": 0, "B": 1, "C": 5, "PLUS": "SLOT"})]),
     ("command", [("MULTIPLY", {"TIMES": 3})]),
     ("command", [("FORMAT", {"WIDTH": 0}), ("MOVE", {})]),
+    ("command", [("FORMAT", {"WIDTH": 12, "POINT": 3}), ("MOVE", {})]),
+    ("conflict", [("MULTIPLY", {"A": 1, "B": 0, "C": 4, "PLUS": "SLOT"})]),
+    ("conflict", [("MULTIPLY", {"A": 0, "B": 1, "C": 4, "PLUS": "SLOT"})]),
     ("command", [("FORMAT", {"WIDTH": 26}), ("MOVE", {})]),
     ("command", [("FORMAT", {"WIDTH": 18, "FIELD": "BINOMIAL"}), ("MOVE", {"SOURCE": "MEMORY"})]),
     ("command", [("FORMAT", {"WIDTH": 4, "RULE": "HINT"}), ("MOVE", {"SINK": "MEMORY"})]),
@@ -432,3 +435,53 @@ async def wipe_and_reset_in_mid_list_leave_nothing(dut):
         await (bench.core.reset() if attempt % 4 == 3 else bench.core.wipe())
         assert residue(dut) == []
         await assert_wiped(bench, [slot])
+
+
+@cocotb.test()
+async def a_wipe_also_forgets_the_last_row(dut):
+    bench = await NttBench.start(dut)
+    await bench.core.try_unused_addresses()
+    for slot in range(60, 64):
+        bench.load(slot, [3328] * 256, 12)
+    await bench.run()
+    await bench.core.wipe()
+    assert residue(dut) == []
+
+
+@cocotb.test()
+async def a_new_hash_drops_an_unfinished_one(dut):
+    bench = await NttBench.start(dut)
+    bench.add("HASH", MODE="SHAKE128")
+    bench.buffer(random.randbytes(12))
+    bench.move(3, 12, SOURCE="MEMORY", SINK="HASH")
+    bench.absorb("SHA3_256", b"abc")
+    digest = bench.buffer(bytes(32))
+    bench.move(8, 32, SOURCE="HASH", SINK="MEMORY")
+    await bench.run()
+    assert bench.core.memory[digest] == hashlib.sha3_256(b"abc").digest()
+
+
+@cocotb.test()
+async def a_move_waits_only_for_the_slots_that_it_touches(dut):
+    bench = await NttBench.start(dut)
+    bench.format(WIDTH=12)
+    bench.add("SIZE", COUNT=256)
+    await bench.run()
+    cycles = {}
+    for slot in (7, 0, 1, 2):
+        bench.add("MULTIPLY", D=8, A=0, B=1, C=2, PLUS="SLOT")
+        bench.add("MOVE", FROM=3, TO=slot)
+        await bench.run()
+        cycles[slot] = bench.core.busy_cycles
+    assert cycles.pop(7) + 64 < min(cycles.values())
+
+
+@cocotb.test()
+async def without_a_hint_zero_stays_zero_under_any_bound(dut):
+    bench = await NttBench.start(dut)
+    bench.buffer(bytes(4))
+    bench.format(WIDTH=8, RULE="HINT", bound=200)
+    bench.move(32, 4, FROM=0, TO=1)
+    stored = bench.store(1, 32, 8)
+    await bench.run()
+    assert stored() == [0] * 32

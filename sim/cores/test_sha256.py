@@ -129,6 +129,7 @@ async def bad_settings_change_nothing(dut):
     bench = await CoreBench.start(dut, "sha256")
     state = random.randbytes(32)
     await push_state(bench, state)
+    await bench.try_unused_addresses()
     for mode, length, extra_bits in [
         ("BLOCKS", 63, 0),
         ("BLOCKS", 96, 0),

@@ -134,6 +134,16 @@ async def wipe_and_reset_stop_the_source_and_erase(dut):
         assert await bench.read("DATA") == 0
 
 
+@cocotb.test(timeout_time=2, timeout_unit="ms")
+async def the_longest_interval_is_kept(dut):
+    bench = await TrngBench.start(dut, "trng")
+    await bench.try_unused_addresses()
+    await bench.issue(OP="START", INTERVAL=0xFFFF)
+    await bench.idle(0xFFFF - 10)
+    assert (await bench.count_events(20))["sample"] == 1
+    await bench.wipe()
+
+
 def test_trng():
     core_simulation("trng").check()
 

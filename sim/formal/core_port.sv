@@ -1,4 +1,4 @@
-// Holds for the port inside every core, whatever the core behind it does.
+// The port that every core has, whatever the core behind it does.
 module core_port_proof #(
     parameter int READ_LATENCY = 0
 ) (
@@ -26,6 +26,8 @@ module core_port_proof #(
       wipe_is_busy: assert (!wipe_o || busy_q);
       // For the induction.
       assert (occupied_q == (waited != '0));
+      assert (wb_ack_o == (waited == (wb_we_i ? 4'd1 : 4'(2 + READ_LATENCY))));
+      assert (!wb_we_i || waited <= 4'd1);
       assert (writing_q == (waited == 4'd1 && wb_we_i));
       assert (reading_q == (waited == '0 || wb_we_i ? '0 : (READ_LATENCY + 1)'(1 << (waited - 1))));
     end

@@ -62,16 +62,18 @@ module wt_dma #(
 `elsif CORE
   wire checking = 1'b1;
 `else
+  // Power-up brings a reset, and every reset lasts two cycles at least.
+  logic powered_q = 1'b0;
   logic [1:0] resets_q = '0;
-  wire checking = resets_q[1];
-  always_ff @(posedge clk_i) resets_q <= {resets_q[0], 1'b1};
-  always_comb assume (checking || rst_i);
+  wire checking = !rst_i;
+  always_ff @(posedge clk_i) {powered_q, resets_q} <= {1'b1, resets_q[0], rst_i};
+  always_comb assume (rst_i || (powered_q && resets_q != 2'b01));
 `endif
 
   always_comb begin
     if (read_start_i) assume (read_len_i >> BITS == '0);
     if (write_start_i) assume (write_len_i >> BITS == '0);
-    if (checking && !rst_i && !clear_i && !clearing_q[0]) begin
+    if (checking && !clear_i && !clearing_q[0]) begin
       starts_when_idle: assert (!(read_start_i && read_busy_o) && !(write_start_i && write_busy_o));
     end
   end

@@ -3,7 +3,7 @@
 // Cycles in which DMA stalls do not count; a few of them may fall anywhere.
 module ends_proof (
     input logic clk_i, rst_i, wb_cyc_i, irq_o,
-    input logic begins_i, others_i, idle_i, stalling_i
+    input logic begins_i, others_i, disturbed_i, idle_i, stalling_i
 );
   logic [11:0] cycle_q = '0;
   logic [1:0] stalls_q = '0;
@@ -16,7 +16,7 @@ module ends_proof (
   end
 
   always_comb begin
-    assume (!rst_i && !wb_cyc_i && !(stalling_i && stalls_q == 2'(`STALLS)));
+    assume (!rst_i && !wb_cyc_i && !disturbed_i && !(stalling_i && stalls_q == 2'(`STALLS)));
     if (cycle_q == '0) assume (begins_i && !others_i);
     if (cycle_q == 12'(`LIMIT + `STALLS)) ends: assert (irq_o);
     if (cycle_q != '0 && irq_o && !ended_q) is_idle: assert (idle_i);
@@ -25,6 +25,7 @@ endmodule
 
 bind `CORE ends_proof proof (
     .clk_i, .rst_i, .wb_cyc_i, .irq_o, .idle_i(`IDLE), .stalling_i(`STALLING),
+    .disturbed_i(`DISTURBED),
 `ifdef WIPE
     .begins_i(`PORT.wipe), .others_i(`PORT.command)
 `else

@@ -35,6 +35,7 @@ class Proof:
             "delete -output",  # what no assertion depends on can then go
             "setundef -undriven -anyseq",
             "opt_clean; async2sync; opt -fast -keepdc -nodffe -nosdff",
+            "memory_collect; cutpoint t:$mem_v2 r:WR_PORTS>0 %i; opt_clean",  # RAM holds anything
             "select -assert-min 1 t:$assert",
         ]
         tools.run("yosys", ["-q", "-p", "; ".join(steps + last_steps)], folder)
@@ -49,14 +50,17 @@ class Proof:
         return None
 
     def _abc(self, folder, command):
-        steps = ["memory_map; opt -full -keepdc; techmap; opt -fast -keepdc; dffunmap"]
+        steps = ["cutpoint t:$mul; opt_clean"]  # control must work whatever a product is
+        steps += ["memory_map; opt -full -keepdc; techmap; opt -fast -keepdc; dffunmap"]
         steps.append("setundef -undriven -anyseq; aigmap")
         self._elaborate(folder, [*steps, "opt_clean; write_aiger -zinit -no-startoffset model.aig"])
         return _output("yosys-abc", ["-c", f"read model.aig; fold; strash; {command}"], folder)
 
     def by_reachability(self, folder, seconds=1200):
         """With ABC's PDR, which finds its own invariants."""
-        said = self._abc(folder, f"orpos; scleanup; dc2; scorr; print_stats; pdr -q -T {seconds}")
+        said = self._abc(
+            folder, f"orpos; scleanup; dc2; scorr; print_stats; pdr -t -q -T {seconds}"
+        )
         return None if re.search(r"^Property proved", said, re.MULTILINE) else said
 
     def by_unrolling(self, folder, cycles):

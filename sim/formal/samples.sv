@@ -24,8 +24,13 @@ module samples_proof (
       a_sample_is_due: assert (elapsed_q != '0 && elapsed_q <= interval_q);
       assert (interval_q >= 16'd4);
       if (waiting_q) ends: assert (samples_q <= (starting ? 11'd1025 : 11'd33));
-      if (waiting_q && starting) assert (wt_trng.u_health.position_q == samples_q[9:0]);
-      if (waiting_q && !starting) assert (count_q == first_q + samples_q[4:0]);
+      if (waiting_q && starting) begin
+        assert (wt_trng.u_health.position_q == samples_q[9:0]);
+        assert (samples_q < 11'd1024 || wt_trng.u_health.window_ends_q || wt_trng.window_passed);
+      end else if (waiting_q) begin
+        assert (count_q == first_q + samples_q[4:0]);
+        assert (11'(first_q) + samples_q < 11'd32 || wt_trng.word_ends_q != '0);
+      end
     end
   end
 endmodule

@@ -90,7 +90,7 @@ def test_every_damaged_request_gets_a_status(effort):
 
 @EFFORTS
 def test_no_frame_takes_the_loader_down(effort):
-    """LOAD and START exist only on the SoC. No RUN is sent, as that would execute what was loaded."""
+    """LOAD and START exist only on the SoC. A RUN would execute what they left, so none is sent."""
     rng = generator("loader")
     edges = [0, LOADER_BYTES - 4, IMAGE_BASE, IMAGE_BASE + 16, IMAGE_END - 4, IMAGE_END, 2**32 - 4]
     types = [FrameType.LOAD] * 4 + [FrameType.START, FrameType.HELLO, FrameType.WEIGHTS, 0, 6, 0xFF]

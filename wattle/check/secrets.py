@@ -185,7 +185,7 @@ def _rsa_private(subject: Subject) -> list[Series]:
 def _ccm(subject: Subject) -> list[Series]:
     """The first block to authenticate stays behind: flags, the nonce and the length."""
     series, *others = _everything(subject)
-    blocks = [b"\x3a%b%b" % (c.inputs["iv"], MESSAGE_BYTES.to_bytes(3)) for c in series.cases]
+    blocks = [b"\x3a" + bytes(c.inputs["iv"]) + MESSAGE_BYTES.to_bytes(3) for c in series.cases]
     return [replace(series, public=blocks), *others]
 
 

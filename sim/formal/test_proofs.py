@@ -1,0 +1,166 @@
+"""The proofs; docs/security.md says what they add up to."""
+
+from dataclasses import replace
+
+import pytest
+
+from sim.formal.prover import HERE, Proof
+from wattle.hardware.cores import load_core, rom_files
+from wattle.hardware.memory_map import LOADER_BYTES, RAM_BYTES
+from wattle.paths import RTL
+
+LONG = pytest.mark.long
+PORT = Proof("wt_core_port", [RTL / "common" / "wt_core_port.sv"], ["wishbone.sv", "core_port.sv"])
+DMA = Proof("wt_dma", [RTL / "common" / "wt_dma.sv"], ["dma.sv"])
+RAM = Proof(
+    "wt_ram",
+    [RTL / "common" / "wt_ram.sv"],
+    ["wishbone.sv", "ram.sv"],
+    {"WORDS": RAM_BYTES // 4, "ROM_WORDS": LOADER_BYTES // 4},
+    files={"wt_ram.hex": ""},
+)
+DIGITS = {3329: 256, 12289: 4096, 8380417: 4096, 33550337: 4096}
+
+
+def all_zero(signals):
+    return f"{{{', '.join(signals.split())}}} == '0"
+
+
+# The states in which each core waits for a command.
+IDLE = {
+    "aes": all_zero(
+        "busy done wiping expand expanding move moving sink_valid mover.index_q dma_read dma_write "
+        "dma_clear block_full result_full ciphering cipher.last_q cipher.round_o ghash.load_q"
+    )
+    + " && hash_idle && dma.idle",
+    "bch": all_zero(
+        "absorb_q square_q weigh_q scale_q update_q search_q correct_q judge_q done_q step_q"
+    ),
+    "field": all_zero("running wiping_q"),
+    "keccak": all_zero("chain_reload chain_round chain_emit") + " && phase_q == IDLE && dma.idle",
+    "meter": all_zero("drain_q done_q"),
+    "ntt": all_zero("open_q clear_q"),
+    "sha256": all_zero(
+        "running_q wiping_q done_q abort_q launch_q finished_q drained finished u_feed.running_q"
+    )
+    + " && u_dma.idle",
+    "trng": all_zero("waiting_q"),
+}
+
+
+def core_proof(label, *properties, **defines):
+    core = load_core(label)
+    return Proof(core.module, core.sources, properties, core.parameters, defines, rom_files(core))
+
+
+def over_the_contract(label, *properties, length_bits=16, **defines):
+    proof = core_proof(label, *properties, LENGTH_BITS=length_bits, **defines)
+    sources = [HERE / "dma_contract.sv" if s.name == "wt_dma.sv" else s for s in proof.sources]
+    return replace(proof, sources=sources)
+
+
+def ending(name, cycles, stalls=0, **more):
+    core, prefix = load_core(name), "u_" * (name in ("ntt", "sha256", "trng"))
+    defines = {
+        "CORE": core.module,
+        "PORT": f"{prefix}port",
+        "IDLE": IDLE[name],
+        "LIMIT": cycles,
+        "STALLS": stalls,
+        "STALLING": f"{prefix}dma.stalling" if core.dma else "1'b0",
+        # Each new stream puts off the erasing of the buffers.
+        "DISTURBED": "stream_start_i" if name == "keccak" else "1'b0",
+    }
+    return over_the_contract(name, "ends.sv", **defines, **more)
+
+
+def reduction(q):
+    sources = [RTL / "ntt" / f"wt_ntt_{name}.sv" for name in ("modmul", "butterfly")]
+    return Proof("reduction_proof", sources, ["reduction.sv"], {"Q": q, "D": DIGITS[q]})
+
+
+@pytest.mark.parametrize("latency", range(4))
+def test_the_cores_port_follows_wishbone_and_always_answers(tmp_path, latency):
+    assert replace(PORT, parameters={"READ_LATENCY": latency}).by_induction(tmp_path, 2) is None
+
+
+def test_the_ram_follows_wishbone_and_protects_the_loader(tmp_path):
+    assert RAM.by_induction(tmp_path, 8) is None
+
+
+@pytest.mark.parametrize("has_write", [1, pytest.param(0, marks=LONG)])
+def test_dma_follows_wishbone_and_stays_in_its_buffer(tmp_path, has_write):
+    assert replace(DMA, parameters={"HAS_WRITE": has_write}).by_induction(tmp_path, 2) is None
+
+
+def test_keccak_starts_dma_only_while_it_is_idle(tmp_path):
+    assert over_the_contract("keccak").by_reachability(tmp_path) is None
+
+
+def test_the_lattice_engine_starts_dma_only_while_it_is_idle(tmp_path):
+    assert over_the_contract("ntt", "ntt_mover.sv").by_induction(tmp_path, 4) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "cycles"),
+    [
+        *{"aes": 26, "bch": 5, "keccak": 26, "meter": 62, "sha256": 26, "trng": 5}.items(),
+        pytest.param("field", 540, marks=LONG),
+        pytest.param("ntt", 2060, marks=LONG),
+    ],
+)
+def test_a_wipe_ends_any_command(tmp_path, name, cycles):
+    assert ending(name, cycles, WIPE=1).by_unrolling(tmp_path, cycles + 1) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "cycles", "length_bits", "stalls"),
+    [
+        ("bch", 62, 0, 0),
+        ("meter", 62, 0, 0),
+        pytest.param("sha256", 220, 7, 2, marks=LONG),
+        pytest.param("aes", 220, 6, 1, marks=LONG),
+        pytest.param("keccak", 540, 8, 1, marks=LONG),
+    ],
+)
+def test_every_command_ends(tmp_path, name, cycles, length_bits, stalls):
+    proof = ending(name, cycles, stalls, length_bits=length_bits)
+    assert proof.by_unrolling(tmp_path, cycles + stalls + 1) is None
+
+
+def test_every_command_of_the_noise_source_ends(tmp_path):
+    assert core_proof("trng", "samples.sv").by_induction(tmp_path, 6) is None
+
+
+@LONG
+@pytest.mark.parametrize("q", DIGITS)
+def test_the_butterfly_reduces_every_product(tmp_path, q):
+    assert reduction(q).by_induction(tmp_path, 12) is None
+
+
+PLANTED = {
+    "port": (PORT, ("by_induction", 2), ("occupied_q && !wb_ack_o", "occupied_q")),
+    "ram": (RAM, ("by_induction", 8), (">= AddrBits'(ROM_WORDS)", "!= AddrBits'(ROM_WORDS)")),
+    "dma": (DMA, ("by_induction", 2), ("4'b1111 >> ~end_lane[WRITE]", "4'b1111")),
+    "ends": (ending("bch", 62), ("by_unrolling", 63), ("step_q + 4'd1 ==", "step_q + 4'd2 ==")),
+    "starts": (
+        over_the_contract("keccak"),
+        ("by_reachability",),
+        ("gave_all && !read_busy && !write_busy", "gave_all && !read_busy"),
+    ),
+    "reduction": (reduction(3329), ("by_induction", 12), (" + 27'(!negative)", "")),
+}
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[LONG] * (name in ("dma", "reduction"))) for name in PLANTED]
+)
+def test_a_planted_fault_breaks_the_proof(tmp_path, name):
+    proof, (method, *arguments), (sound, faulty) = PLANTED[name]
+    (source,) = (source for source in proof.sources if sound in source.read_text())
+    broken = tmp_path / "broken" / source.name
+    broken.parent.mkdir()
+    broken.write_text(source.read_text().replace(sound, faulty))
+    proof = replace(proof, sources=[broken if s == source else s for s in proof.sources])
+    said = getattr(proof, method)(tmp_path, *arguments)
+    assert "Assert failed" in said or "was asserted" in said
