@@ -9,7 +9,7 @@ PYTEST := $(BIN)/python -m pytest -n auto --dist loadfile
 GUARDED := x25519:agree ecdh-p256:agree ecdsa-p256 rsa:private ml-kem-768 ml-dsa-65 \
 	slh-dsa-shake-128f:sign aes-128-gcm bch-127-64 sha-256
 
-.PHONY: bench setup test test-all regressions lint generate figures calibration bitstream
+.PHONY: bench setup test test-all regressions coverage mutants proofs lint generate figures calibration bitstream
 
 bench: setup
 	@$(BIN)/wattle bench
@@ -42,6 +42,15 @@ endif
 
 regressions: setup
 	$(BIN)/wattle bench $(GUARDED) --no-bare --compare docs/data/bench.json --fail-on-regression
+
+coverage: setup
+	$(BIN)/python -m sim.quality.coverage
+
+mutants: setup
+	$(BIN)/python -m sim.quality.mutation
+
+proofs: setup
+	$(BIN)/python -m pytest -n auto -m '' sim/formal
 
 lint: setup
 	$(BIN)/ruff check .

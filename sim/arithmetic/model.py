@@ -9,41 +9,31 @@ import numpy as np
 
 from wattle.build import tools
 from wattle.build.cache import cached_folder
+from wattle.build.compiler import WARNINGS
 from wattle.hardware.cores import load_core, rom_files
 
 HERE = Path(__file__).parent
 WRITE, READ, COMMAND = (action << 16 for action in range(3))  # as bus.cpp has them
 DONE = 2
+FLAGS = ["--cc", "--exe", "--build", "-O3", "--no-timing", "--prefix", "Vtop", "-Wall"]
+FLAGS += ["-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"]
 
 
 class Model:
+    """The driver is the last of the sources."""
+
     def __init__(self, top, sources, flags=(), files=None):
-        flags = [
-            "--cc",
-            "--exe",
-            "--build",
-            "-O3",
-            "-Wall",
-            "--prefix",
-            "Vtop",
-            "--top",
-            top,
-            *flags,
-        ]
-        flags += [
-            "--no-timing",
-            "-CFLAGS",
-            "-Wall -Wextra",
-            "-MAKEFLAGS",
-            "OPT_FAST=-O1 OPT_GLOBAL=-O0",
-        ]
+        flags = [*FLAGS, "--top", top, *flags]
 
         def build(folder):
             for source in sources:  # Verilator's makefile cannot take a path with a space in it
                 shutil.copy(source, folder)
             for name, text in (files or {}).items():
                 (folder / name).write_text(text)
-            tools.run("verilator", [*flags, "-Wno-UNUSEDPARAM", *(s.name for s in sources)], folder)
+            tools.run("verilator", [*flags, *(source.name for source in sources)], folder)
+            headers = ["obj_dir", tools.prefix() / "share" / "verilator" / "include"]
+            lint = ["-fsyntax-only", *WARNINGS, *(f"-isystem{path}" for path in headers)]
+            tools.run(tools.HOST_CXX, [*lint, sources[-1].name], folder)
 
         self._folder = cached_folder("drivers", [*flags, *sources, repr(files)], build)
 

@@ -92,7 +92,7 @@ class Script:
             self.expect("multiply_25519", X, X, a * a % P25519)
 
     def try_p256(self, rng, points):
-        """A doubling's last two coordinates are plain products, by the multiplier's own reduction."""
+        """A doubling's last two coordinates are plain products, reduced in the multiplier."""
         self.use(P256)
         self.put(Y, 1)
         over_r = pow(2, -WORD_BITS, P256)

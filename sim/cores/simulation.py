@@ -32,7 +32,7 @@ class Simulation:
         identity = ROOT, self.parameters, self.waves, self.sources, self.flags
         return cache_dir() / "cocotb" / f"{self.top}-{digest([repr(identity)])}"
 
-    def build(self):
+    def build(self, **options):
         self.folder.mkdir(parents=True, exist_ok=True)
         for name, text in self.files.items():
             (self.folder / name).write_text(text)
@@ -46,6 +46,7 @@ class Simulation:
                 build_args=list(self.flags),
                 timescale=("1ns", "1ps"),
                 waves=self.waves,
+                **options,
             )
 
     def passes(self, plusargs=(), environment=None, **options):

@@ -13,6 +13,8 @@ HERE = Path(__file__).parent
 
 @dataclass(frozen=True)
 class Proof:
+    """Each way to prove it returns None, or what the tool said of its failure."""
+
     top: str
     sources: Sequence[Path]
     properties: Sequence[str]
@@ -20,18 +22,27 @@ class Proof:
     defines: Mapping[str, object] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)
 
-    def _elaborate(self, folder, last_steps):
-        for name, text in self.files.items():
-            (folder / name).write_text(text)
-        sources = [*self.sources, *(HERE / name for name in self.properties)]
-        for source in sources:  # Yosys cannot take a path with a space in it
-            (folder / source.name).write_bytes(source.read_bytes())
-        options = [f"-G {name}={value}" for name, value in self.parameters.items()]
+    def _write(self, folder):
+        """Copies, since Yosys cannot take a path with a space in it. Returns the sources' names."""
         defines = "".join(f"`define {name} {value}\n" for name, value in self.defines.items())
-        (folder / "defines.sv").write_text(defines)
-        options += ["--single-unit", "defines.sv"]
+        sources = {"defines.sv": defines}
+        sources |= {
+            p.name: p.read_text() for p in (*self.sources, *map(HERE.joinpath, self.properties))
+        }
+        for name, text in {**sources, **self.files}.items():
+            (folder / name).write_text(text)
+        return list(sources)
+
+    def lint(self, folder):
+        # A property's file holds its module and its bind, and starts ghost registers at power-up.
+        flags = ["--lint-only", "-Wall", "-Wno-DECLFILENAME", "-Wno-PROCASSINIT", "--top", self.top]
+        flags += [f"-G{name}={value}" for name, value in self.parameters.items()]
+        tools.run("verilator", [*flags, *self._write(folder)], folder)
+
+    def _elaborate(self, folder, last_steps):
+        options = [f"-G {name}={value}" for name, value in self.parameters.items()]
         steps = [
-            f"read_slang --top {self.top} {' '.join([*options, *(s.name for s in sources)])}",
+            f"read_slang --single-unit --top {self.top} {' '.join(options + self._write(folder))}",
             "delete -output",  # what no assertion depends on can then go
             "setundef -undriven -anyseq",
             "opt_clean; async2sync; opt -fast -keepdc -nodffe -nosdff",
@@ -41,7 +52,7 @@ class Proof:
         tools.run("yosys", ["-q", "-p", "; ".join(steps + last_steps)], folder)
 
     def by_induction(self, folder, depth):
-        """With Z3. Returns what failed, or None. It also checks that the assumptions can be met."""
+        """With Z3, which also checks that the assumptions can be met."""
         self._elaborate(folder, ["dffunmap", "write_smt2 model.smt2"])
         for mode in ("--presat", "-i"):
             command = ["-s", "z3", "--unroll", "--noprogress", mode, "-t", str(depth), "model.smt2"]

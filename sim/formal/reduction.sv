@@ -23,7 +23,7 @@ module reduction_proof #(
   endfunction
 
   function automatic logic divides(input wide_t quotient, input wide_t value);
-    return quotient * wide_t'(D) + (value & wide_t'(D - 1)) * wide_t'(Q) == value;
+    return quotient * wide_t'(D) + (value & (wide_t'(D) - 1)) * wide_t'(Q) == value;
   endfunction
 
   wire wide_t product = wide_t'(butterfly.u_modmul.product_q);
@@ -31,18 +31,18 @@ module reduction_proof #(
   wire wide_t twice = wide_t'($signed(butterfly.u_modmul.twice_q));
 
   // Element n is the value n + 1 cycles ago.
-  logic [11:0] filled_q = '0;
+  logic [10:0] filled_q = '0;
   wide_t [1:0] product_q, once_q;
-  wide_t twice_q;
+  logic [27:0] twice_q;
   logic [10:0][27:0] x_q, y_q;
   logic [1:0][27:0] reduced_q;
   logic inverse_q;
 
   always_ff @(posedge clk_i) begin
-    filled_q <= {filled_q[10:0], 1'b1};
+    filled_q <= {filled_q[9:0], 1'b1};
     product_q <= {product_q[0], product};
     once_q <= {once_q[0], once};
-    twice_q <= twice;
+    twice_q <= 28'(twice);
     x_q <= {x_q[9:0], 28'(x_i)};
     y_q <= {y_q[9:0], 28'(y_i)};
     reduced_q <= {reduced_q[0], 28'(butterfly.product)};
@@ -58,7 +58,7 @@ module reduction_proof #(
       if (inverse_i) gap: assert (reduces(butterfly.multiplicand_q, y_q[1] - x_q[1]));
     end
     if (filled_q[3]) second_step: assert (divides(twice, once_q[1]));
-    if (filled_q[4]) reduced: assert (reduces(butterfly.product, 28'(twice_q)));
+    if (filled_q[4]) reduced: assert (reduces(butterfly.product, twice_q));
     if (filled_q[10]) begin
       sums: assert (reduces(sum, x_q[10] + (inverse_i ? y_q[10] : reduced_q[1])));
       subtracts: assert (reduces(difference, (inverse_i ? '0 : x_q[10]) - reduced_q[1]));

@@ -164,3 +164,9 @@ def test_a_planted_fault_breaks_the_proof(tmp_path, name):
     proof = replace(proof, sources=[broken if s == source else s for s in proof.sources])
     said = getattr(proof, method)(tmp_path, *arguments)
     assert "Assert failed" in said or "was asserted" in said
+
+
+def test_the_properties_pass_the_linter(tmp_path):
+    proofs = [PORT, RAM, DMA, reduction(3329), core_proof("trng", "samples.sv"), ending("aes", 9)]
+    for proof in (*proofs, over_the_contract("ntt", "ntt_mover.sv")):
+        proof.lint(tmp_path)

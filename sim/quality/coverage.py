@@ -35,7 +35,9 @@ def _instrumented(name):
 
 def _simulate(name):
     simulation = _instrumented(name)
-    simulation.check(log_file=simulation.folder / "tests.log")
+    log = simulation.folder / "last.log"
+    simulation.build(log_file=log)
+    assert simulation.passes(log_file=log), f"the tests of {name} fail; see {log}"
 
 
 def _hits(name):

@@ -59,7 +59,7 @@ def _passes(name, number, seconds):
 
 
 def _allowed_seconds(name):
-    _mutable(name).build()
+    _mutable(name).build(log_file=_mutable(name).folder / "build.log")
     began = time.monotonic()
     assert _passes(name, 0, 3600), f"the tests of {name} fail without any mutant"
     return 10 + PATIENCE * (time.monotonic() - began)

@@ -1,5 +1,4 @@
 import argparse
-import json
 import re
 from pathlib import Path
 
@@ -7,9 +6,10 @@ from wattle import progress
 from wattle.catalogue.model import MAX_MESSAGE_BYTES
 from wattle.catalogue.search import find_operations
 from wattle.cli.options import add_soc_options, add_worker_options, open_soc, positive, workers_of
+from wattle.cli.outcome import conclude, failure_to_write
 from wattle.energy.profile import load_profile
 from wattle.errors import UsageError, WattleError
-from wattle.files import check_output_path, write_atomically
+from wattle.files import check_output_path
 from wattle.study import bench, bench_tables, comparison
 from wattle.sweep import benchmark
 from wattle.sweep.runner import run_tasks
@@ -126,14 +126,9 @@ def run(args: argparse.Namespace) -> int:
         tolerance = comparison.Tolerance(args.tolerance, args.tolerance_cycles)
         record["changes"] = comparison.compare(old, rows, tolerance)
     failure = _regression(record["changes"], args.compare) if args.fail_on_regression else None
+    table = bench_tables.csv_text(rows)
     if args.csv == _STDOUT:
-        print(bench_tables.csv_text(rows), end="")
-    elif args.json:
-        print(json.dumps(record | (failure.to_json() if failure else {})))
-    else:
-        _print_tables(record)
-    if args.csv and args.csv != _STDOUT:
-        write_atomically(args.csv, bench_tables.csv_text(rows))
-    if failure and not args.json:
-        raise failure
-    return 1 if failure else 0
+        return conclude(False, record, lambda: print(table, end=""), failure)
+    if args.csv:
+        failure = failure_to_write(args.csv, table) or failure
+    return conclude(args.json, record, lambda: _print_tables(record), failure)

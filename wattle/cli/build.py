@@ -5,8 +5,9 @@ from typing import Any, get_args
 
 from wattle.build import bitstream, core_alone, programmer
 from wattle.cli.options import add_config_option
+from wattle.cli.outcome import conclude, failure_to_write
 from wattle.errors import UsageError
-from wattle.files import check_output_path, write_atomically
+from wattle.files import check_output_path
 from wattle.hardware.boards import BOARDS, DEFAULT_BOARD, find_board
 from wattle.hardware.configs import parse_config
 from wattle.hardware.cores import load_core
@@ -82,10 +83,5 @@ def run(args: argparse.Namespace) -> int:
         record = bitstream.build_bitstream(build)
         if args.load or args.flash:
             programmer.program(build, args.flash)
-    if args.json:
-        print(json.dumps(record))
-    else:
-        print_record(record)
-    if args.record:
-        write_atomically(args.record, json.dumps(record, indent=2) + "\n")
-    return 0
+    failure = args.record and failure_to_write(args.record, json.dumps(record, indent=2) + "\n")
+    return conclude(args.json, record, lambda: print_record(record), failure)

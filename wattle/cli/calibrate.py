@@ -1,12 +1,11 @@
 import argparse
-import json
 from pathlib import Path
 
 from wattle import progress
 from wattle.cli import fitted
 from wattle.energy.gates import sram
 from wattle.energy.gates.liberty import Library
-from wattle.files import check_output_path, write_atomically
+from wattle.files import check_output_path
 from wattle.study.calibration.gate_fit import calibrate
 
 
@@ -32,7 +31,4 @@ def run(args: argparse.Namespace) -> int:
     macros = [sram.read_macro(path) for path in args.sram] if args.sram else sram.IHP_MACROS
     if library.clock_gate is None:
         progress.report(f"{library.name} has no clock gate, so only whole idle cores are stopped")
-    record = fitted.deliver(args, *calibrate(name, library, macros))
-    if args.record:
-        write_atomically(args.record, json.dumps(record) + "\n")
-    return 0
+    return fitted.deliver(args, *calibrate(name, library, macros), args.record)

@@ -1,8 +1,8 @@
 import argparse
-import json
 
 from wattle.check import report
 from wattle.cli.options import add_config_option, add_worker_options, workers_of
+from wattle.cli.outcome import conclude
 from wattle.hardware.configs import parse_config
 
 
@@ -19,11 +19,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     configs = [parse_config(args.config).name] if args.config else ["full", "bare"]
     record = report.run_check(args.check, args.patterns, configs, args.seed, workers_of(args))
-    error = report.failure(record)
-    if args.json:
-        print(json.dumps(record | (error.to_json() if error else {})))
-        return int(bool(error))
-    print(report.as_text(record), flush=True)
-    if error:
-        raise error
-    return 0
+    return conclude(
+        args.json, record, lambda: print(report.as_text(record)), report.failure(record)
+    )

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from wattle.cli.outcome import conclude, failure_to_write
 from wattle.energy.profile import Profile
 from wattle.errors import UsageError
 from wattle.files import check_output_path, write_atomically
@@ -32,15 +33,16 @@ def profile_name(args: argparse.Namespace, *inputs: Path) -> str:
 
 
 def deliver(
-    args: argparse.Namespace, profile: Profile, details: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Writes the profile, prints its error, and returns the JSON record."""
+    args: argparse.Namespace,
+    profile: Profile,
+    details: Mapping[str, Any],
+    record_path: Path | None = None,
+) -> int:
+    """Writes the profile and perhaps the JSON record, and prints the profile's error."""
     assert profile.held_out
     write_atomically(args.out, profile.text())
     record = {"profile": str(args.out), "held_out": profile.held_out, **details}
-    if args.json:
-        print(json.dumps(record))
-    else:
-        print(plain_table(*error_table(profile.held_out)))
-        print(f"\nWrote the profile {profile.name}; use it with --profile {args.out}")
-    return record
+    failure = failure_to_write(record_path, json.dumps(record) + "\n") if record_path else None
+    table = plain_table(*error_table(profile.held_out))
+    advice = f"Wrote the profile {profile.name}; use it with --profile {args.out}"
+    return conclude(args.json, record, lambda: print(f"{table}\n\n{advice}"), failure)

@@ -1,9 +1,9 @@
 import argparse
-import json
 from pathlib import Path
 
 from wattle.build.program import Program
 from wattle.cli.options import add_soc_options, open_soc, positive
+from wattle.cli.outcome import conclude
 from wattle.errors import WattleError
 from wattle.study.measure import DEFAULT_MAX_CYCLES, Measurement, ProgramError, measure
 from wattle.tables import plain_table
@@ -46,16 +46,10 @@ def run(args: argparse.Namespace) -> int:
         with open_soc(args) as soc:
             measured = measure(soc, program, args.stack, args.max_cycles)
     except ProgramError as error:
-        if args.json:
-            print(json.dumps(error.to_json() | {"output": error.output}))
-            return 1
-        _show(error.output)
-        raise
-    failure = WattleError("program_failed", f"the program's exit status is {measured.exit_status}")
-    if args.json:
-        print(json.dumps(measured.to_json() | (failure.to_json() if measured.exit_status else {})))
-        return int(measured.exit_status != 0)
-    _print(measured)
-    if measured.exit_status:
-        raise failure
-    return 0
+        output = error.output
+        return conclude(args.json, {"output": output}, lambda: _show(output), error)
+    status = measured.exit_status
+    failure = WattleError("program_failed", f"the program's exit status is {status}")
+    return conclude(
+        args.json, measured.to_json(), lambda: _print(measured), failure if status else None
+    )

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from wattle.catalogue import find_scheme
 from wattle.cli.options import add_soc_options, open_soc, positive
+from wattle.cli.outcome import conclude, failure_to_write
 from wattle.cli.requests import parse_line, parse_words
 from wattle.errors import UsageError, WattleError
-from wattle.files import check_output_path, write_atomically
+from wattle.files import check_output_path
 from wattle.keys import Inputs, run_with_keys
 from wattle.link.device import Device
 from wattle.link.results import Result
@@ -134,17 +135,18 @@ def run(args: argparse.Namespace) -> int:
 
     result = run_with_keys(args.key, scheme, operation, inputs, execute)
     owners = attributor.finish() if attributor else []
-    if args.json:
-        record = result.to_json() | (functions.as_json(owners) if args.functions else {})
-        if attributor and args.breakdown:
-            record["breakdown"] = attributor.breakdown.as_json(result)
-        print(json.dumps(record))
-    else:
+    record = result.to_json() | (functions.as_json(owners) if args.functions else {})
+    failure = None
+    if attributor and args.breakdown:
+        record["breakdown"] = attributor.breakdown.as_json(result)
+    if attributor and args.trace:
+        failure = failure_to_write(args.trace, trace.as_csv(attributor.owners, result.profile))
+
+    def show() -> None:
         _print_result(result, status)
         if args.functions:
             print(f"\n{functions.as_text(owners)}")
         if attributor and args.breakdown:
             print(f"\n{attributor.breakdown.as_text(result)}")
-    if attributor and args.trace:
-        write_atomically(args.trace, trace.as_csv(attributor.owners, result.profile))
-    return 0
+
+    return conclude(args.json, record, show, failure)

@@ -1,8 +1,8 @@
 import argparse
-import json
 from dataclasses import asdict
 
 from wattle.cli.options import add_soc_options, open_soc
+from wattle.cli.outcome import conclude
 from wattle.errors import WattleError
 from wattle.study.selftest import run_checks
 from wattle.tables import plain_table
@@ -17,13 +17,8 @@ def run(args: argparse.Namespace) -> int:
         checks = run_checks(soc)
     failed = list(dict.fromkeys(check.core for check in checks if check.failure))
     error = WattleError("selftest_failed", f"these cores failed: {', '.join(failed)}")
-    if args.json:
-        record = {"version": 1, "config": soc.config_name, "passed": not failed}
-        record["checks"] = [asdict(check) for check in checks]
-        print(json.dumps(record | (error.to_json() if failed else {})))
-        return int(bool(failed))
+    record = {"version": 1, "config": soc.config_name, "passed": not failed}
+    record["checks"] = [asdict(check) for check in checks]
     rows = [[check.core, check.name, check.failure or "passed"] for check in checks]
-    print(plain_table(("core", "check", "result"), rows, text_columns=3), flush=True)
-    if failed:
-        raise error
-    return 0
+    table = plain_table(("core", "check", "result"), rows, text_columns=3)
+    return conclude(args.json, record, lambda: print(table), error if failed else None)

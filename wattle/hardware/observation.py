@@ -31,8 +31,7 @@ ADDRESS_FIELDS = (
     "bus",  # the word address that any master asks for, and above it whether to write; or zero
 )
 
-PORTS_FILE = "ports.json"
-MARKER_BIT = 0  # of a PORTS record: the meter is running
+PORTS_FILE = "ports.json"  # bit 0 of a record comes before them: the meter is running
 
 
 @dataclass(frozen=True)
