@@ -1,6 +1,7 @@
 """The small JSON files that users copy and edit: profiles, radios, batteries and records."""
 
 import json
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -94,6 +95,6 @@ def find_entries(name_or_path: str, folder: Path, kind: str, version: int) -> En
     path = Path(name_or_path)
     if name_or_path in shipped_names(folder):
         path = folder / f"{name_or_path}.json"
-    elif path.suffix.lower() != ".json" and len(path.parts) <= 1 and not path.is_file():
+    elif path.suffix.lower() != ".json" and len(path.parts) <= 1 and not os.path.isfile(path):
         raise unknown_name(kind, name_or_path, shipped_names(folder))
     return read_entries(path, kind, version)

@@ -1,7 +1,10 @@
 """The errors that reach users. Their codes are part of the interface."""
 
 import difflib
+import re
 from collections.abc import Iterable
+
+_ENDLESS_WORD = re.compile(r"(\S{300})\S{20,}")  # as when a message quotes a damaged file
 
 
 class WattleError(Exception):
@@ -10,6 +13,7 @@ class WattleError(Exception):
     exit_status = 1
 
     def __init__(self, code: str, message: str) -> None:
+        message = _ENDLESS_WORD.sub(r"\1...", message)
         super().__init__(message)
         self.code = code
         self.message = message

@@ -33,6 +33,7 @@ module wt_dma #(
   wire stalling = (reading && !read_valid_o) || (writing_q && stalls_write);
   wire idle = !reading && !writing_q && to_write_q == '0 && clearing_q == '0;
   wire unused_data = ^{read_addr_i, write_addr_i, write_data_i};
+  wire unused_here = stalling && idle;  // ends.sv reads them
   wire abort = rst_i || clear_i || clearing_q[0] || error_o;
 
   assign {dma_cyc_o, dma_stb_o, dma_we_o, dma_adr_o, dma_dat_o, dma_sel_o, dma_cti_o} = '0;

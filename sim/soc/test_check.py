@@ -14,8 +14,8 @@ from wattle.link.soc import Soc
 from wattle.reference import Case
 
 CALLS = {
-    "mask": "choose(key[0] & 1, key_len, (uintptr_t)key)",
-    "sound": "choose_soundly(key[0] & 1, key_len, (uintptr_t)key)",
+    "mask": "choose(key[0], key[1], key[2])",
+    "sound": "choose_soundly(key[0], key[1], key[2])",
     "table": "look_up(key)",
     "loop": "count_down(key)",
     "loop-and-table": "count_down(key) + look_up(key)",
