@@ -20,6 +20,7 @@ from wattle.check.trace import (
     outside_of,
 )
 from wattle.errors import WattleError
+from wattle.hardware.configs import parse_config
 from wattle.hardware.observation import Observation
 from wattle.link.results import OperationError, Result
 from wattle.link.simulator import Observer
@@ -86,7 +87,8 @@ class Examination:
     def _difference(self, fixed: Call, other: Call, index: int) -> str | None:
         if leeway := self.series.leeway:
             program = Program(fixed.image)
-            a, b = (outside_of(leeway.functions, c.trace.rows(), program) for c in (fixed, other))
+            functions = leeway.functions_on(parse_config(self.config).accelerators)
+            a, b = (outside_of(functions, c.trace.rows(), program) for c in (fixed, other))
             return describe_parting(a, b, program)
         if (block := first_different_block(fixed.trace, other.trace)) is not None:
             a, b = (self._call(number, {block - 1, block}).trace.rows() for number in (0, index))

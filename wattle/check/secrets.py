@@ -19,11 +19,13 @@ from wattle.reference import Case, ml_dsa, rsa
 from wattle.reference.kem import pack
 from wattle.reference.stateful_keys import LmsKey
 
-_WAITING = ("wt_core_wait", "wt_ntt_engine_await_findings")  # for the core that does that work
-_MATRIX = Leeway("the matrix's seed", ("wt_ntt_engine_sample", *_WAITING))
-_REJECTIONS = Leeway("the matrix's seed, and rejected samples", _MATRIX.functions)
+_SAMPLING = ("wt_ntt_engine_sample",)
+_WAITING = {"ntt": ("wt_core_wait", "wt_ntt_engine_await_findings")}
+_QUEUEING = {"ntt": ("wt_ntt_*",)}  # a list longer than the queue can wait in any of its steps
+_MATRIX = Leeway("the matrix's seed", _SAMPLING, _WAITING)
+_REJECTIONS = Leeway("the matrix's seed, and rejected samples", _SAMPLING, _QUEUEING)
 _SIGNATURE = Leeway(
-    "the challenge and the hints", ("wt_ml_dsa_finish_challenge", "pack_hints", *_WAITING)
+    "the challenge and the hints", ("wt_ml_dsa_finish_challenge", "pack_hints"), _WAITING
 )
 _CHAINS = Leeway(
     "the lengths of the chains",

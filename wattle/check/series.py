@@ -1,5 +1,6 @@
 """Requests that differ in their secrets, and so must look alike from outside."""
 
+import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -19,7 +20,12 @@ class Leeway:
     instructions and their data addresses must still agree, but not the cycles they take."""
 
     reason: str
-    functions: Sequence[str]
+    functions: Sequence[str]  # with wildcards
+    with_cores: Mapping[str, Sequence[str]] = dataclasses.field(default_factory=dict)
+
+    def functions_on(self, cores: Sequence[str]) -> list[str]:
+        """A core's time follows the same values, and so does a driver that waits for it."""
+        return [*self.functions, *(name for c in cores for name in self.with_cores.get(c, ()))]
 
 
 @dataclass(frozen=True)

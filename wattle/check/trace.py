@@ -1,5 +1,6 @@
 """The addresses of a call, cycle by cycle, and where those of two calls part."""
 
+import fnmatch
 import hashlib
 from collections.abc import Container, Sequence
 from itertools import zip_longest
@@ -55,7 +56,7 @@ def outside_of(functions: Sequence[str], rows: Rows, program: Program) -> Rows:
     words = steps[:, _INSTRUCTION] // 4
     depth = np.cumsum(program.links[words].astype(np.int32) - program.returns[words])
     returns = np.flatnonzero(program.returns[words])
-    numbers = [program.names.index(name) for name in functions if name in program.names]
+    numbers = [program.names.index(n) for f in functions for n in fnmatch.filter(program.names, f)]
     entries = program.is_entry & np.isin(program.function, numbers)
     keep = np.ones(len(steps), bool)
     for entry in np.flatnonzero(entries[words]):
