@@ -96,7 +96,7 @@ module wt_ntt #(
     if (start) open_q <= 1'b1;
     if (ended || abort) open_q <= 1'b0;
     if (start || abort) error_q <= wipe || start ? '0 : fault;
-    clear_q <= abort || (clear_q && !wiped);
+    clear_q <= abort || (clear_q && !(wiped && wiping_q));  // not by an earlier wipe's end
     wiping_q <= clear_q && !wiped && !abort;
     dma_clear_q <= abort;
     done_q <= ((ended && open_q) || (wiped && wiping_q)) && !abort;

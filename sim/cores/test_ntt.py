@@ -485,3 +485,13 @@ async def without_a_hint_zero_stays_zero_under_any_bound(dut):
     stored = bench.store(1, 32, 8)
     await bench.run()
     assert stored() == [0] * 32
+
+
+@cocotb.test()
+async def a_wipe_may_come_as_another_one_ends(dut):
+    bench = await NttBench.start(dut)
+    for delay in range(120, 140):
+        await bench.core.write("CONTROL", 1)
+        await bench.core.idle(delay)
+        await bench.core.write("CONTROL", 1)
+        assert await bench.core.wait(300) == 0
