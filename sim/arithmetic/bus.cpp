@@ -1,20 +1,27 @@
 // Plays a script of Wishbone accesses on a core. A step is two words, an action with the register's
-// offset in its low half, and a value. Whatever is read goes to stdout.
+// offset in its low half, and a value. Whatever is read goes to stdout. With HAS_DMA, a memory of
+// zeros answers after random delays, and kBeats reads how many words it has moved since last asked.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "Vtop.h"
 
 namespace {
 
-enum Action : uint32_t { kWrite, kRead, kCommand };
+enum Action : uint32_t { kWrite, kRead, kCommand, kBeats };
 constexpr uint32_t kStatus = 4;
 constexpr int kPatience = 1'000'000;
 
 Vtop core;
+uint32_t beats;
 
 void tick() {
+#ifdef HAS_DMA
+    core.dma_ack_i = core.dma_cyc_o && std::rand() % 4 != 0;
+    beats += core.dma_ack_i;
+#endif
     core.clk_i = 0;
     core.eval();
     core.clk_i = 1;
@@ -50,7 +57,8 @@ int main() {
     await(core.irq_o);
     for (uint32_t step[2]; std::fread(step, sizeof step, 1, stdin) == 1;) {
         const uint32_t action = step[0] >> 16;
-        uint32_t data = access(step[0] & 0xFFFF, action != kRead, step[1]);
+        uint32_t data = action == kBeats ? std::exchange(beats, 0)
+                                         : access(step[0] & 0xFFFF, action != kRead, step[1]);
         if (action == kCommand) {
             await(core.irq_o);
             data = access(kStatus, false, 0);

@@ -13,7 +13,7 @@ from wattle.build.compiler import WARNINGS
 from wattle.hardware.cores import load_core, rom_files
 
 HERE = Path(__file__).parent
-WRITE, READ, COMMAND = (action << 16 for action in range(3))  # as bus.cpp has them
+WRITE, READ, COMMAND, BEATS = (action << 16 for action in range(4))  # as bus.cpp has them
 DONE = 2
 FLAGS = ["--cc", "--exe", "--build", "-O3", "--no-timing", "--prefix", "Vtop", "-Wall"]
 FLAGS += ["-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0"]
@@ -47,4 +47,5 @@ class Model:
 def core_on_a_bus(label):
     core = load_core(label)
     sources = [*core.sources, HERE / "bus.cpp"]
-    return Model(core.module, sources, core.verilator_parameters, rom_files(core))
+    flags = [*core.verilator_parameters, *["-CFLAGS", "-DHAS_DMA"] * core.dma]
+    return Model(core.module, sources, flags, rom_files(core))

@@ -1,6 +1,6 @@
 // For any address, any length and any timing of the bus and the streams, DMA follows Wishbone and
 // touches the words of its buffer once each, in order, writing no byte outside it. This assumes
-// that a channel is started only while idle, which dma_contract.sv checks in each core. The
+// that a channel is started only while idle, which dma_contract.sv checks in the cores. The
 // streams move as many words as that contract says, and neither channel can deadlock.
 module dma_proof #(
     parameter bit HAS_WRITE = 1

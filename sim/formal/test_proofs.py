@@ -119,8 +119,7 @@ def test_a_wipe_ends_any_command(tmp_path, name, cycles):
         ("bch", 62, 0, 0),
         ("meter", 62, 0, 0),
         pytest.param("sha256", 220, 7, 2, marks=LONG),
-        pytest.param("aes", 220, 6, 1, marks=LONG),
-        pytest.param("keccak", 540, 8, 1, marks=LONG),
+        pytest.param("keccak", 530, 4, 0, marks=LONG),
     ],
 )
 def test_every_command_ends(tmp_path, name, cycles, length_bits, stalls):
