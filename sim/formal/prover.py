@@ -51,14 +51,26 @@ class Proof:
         ]
         tools.run("yosys", ["-q", "-p", "; ".join(steps + last_steps)], folder)
 
-    def by_induction(self, folder, depth):
-        """With Z3, which also checks that the assumptions can be met."""
-        self._elaborate(folder, ["dffunmap", "write_smt2 model.smt2"])
-        for mode in ("--presat", "-i"):
+    def _z3(self, folder, depth, modes, steps=()):
+        self._elaborate(folder, [*steps, "dffunmap", "write_smt2 model.smt2"])
+        for mode in modes:
             command = ["-s", "z3", "--unroll", "--noprogress", mode, "-t", str(depth), "model.smt2"]
             if "Status: PASSED" not in (said := _output("yosys-smtbmc", command, folder)):
                 return said
         return None
+
+    def by_induction(self, folder, depth):
+        """With Z3, which also checks that the assumptions can be met."""
+        return self._z3(folder, depth, ["--presat", "-i"])
+
+    def through_a_pipeline(self, folder, depth, free):
+        """With Z3, for the first cycles. The register `free` may hold anything."""
+        return self._z3(
+            folder,
+            depth,
+            ["--presat"],
+            [f"select -assert-any w:{free}; cutpoint w:{free}; opt_clean"],
+        )
 
     def _abc(self, folder, command):
         steps = ["cutpoint t:$mul; opt_clean"]  # control must work whatever a product is

@@ -30,8 +30,10 @@ module reduction_proof #(
   wire wide_t once = wide_t'($signed(butterfly.u_modmul.once_q));
   wire wide_t twice = wide_t'($signed(butterfly.u_modmul.twice_q));
 
+  // The pipeline keeps no state, so it is enough to follow the operands of cycle 0 through it.
+  logic [3:0] cycle_q = '0;
+
   // Element n is the value n + 1 cycles ago.
-  logic [10:0] filled_q = '0;
   wide_t [1:0] product_q, once_q;
   logic [27:0] twice_q;
   logic [10:0][27:0] x_q, y_q;
@@ -39,7 +41,7 @@ module reduction_proof #(
   logic inverse_q;
 
   always_ff @(posedge clk_i) begin
-    filled_q <= {filled_q[9:0], 1'b1};
+    cycle_q <= cycle_q + 4'd1;
     product_q <= {product_q[0], product};
     once_q <= {once_q[0], once};
     twice_q <= 28'(twice);
@@ -50,18 +52,24 @@ module reduction_proof #(
   end
 
   always_comb begin
-    assume (product < 2 * wide_t'(Q) * wide_t'(D) * wide_t'(D) && (D != 256 || product < 1 << 28));
-    assume (x_i < 25'(Q) && (!inverse_i || y_i < 25'(Q)) && (!filled_q[0] || inverse_i == inverse_q));
-    if (filled_q[1]) begin
-      first_step: assert (divides(once, product_q[1]));
-      assert (once > -wide_t'(Q) && once < 2 * wide_t'(Q) * wide_t'(D) && (D != 256 || once < 1 << 20));
-      if (inverse_i) gap: assert (reduces(butterfly.multiplicand_q, y_q[1] - x_q[1]));
-    end
-    if (filled_q[3]) second_step: assert (divides(twice, once_q[1]));
-    if (filled_q[4]) reduced: assert (reduces(butterfly.product, twice_q));
-    if (filled_q[10]) begin
-      sums: assert (reduces(sum, x_q[10] + (inverse_i ? y_q[10] : reduced_q[1])));
-      subtracts: assert (reduces(difference, (inverse_i ? '0 : x_q[10]) - reduced_q[1]));
-    end
+    assume (x_i < 25'(Q) && (!inverse_i || y_i < 25'(Q)) && (cycle_q == '0 || inverse_i == inverse_q));
+    case (cycle_q)
+      4'd2: if (inverse_i) gap: assert (reduces(butterfly.multiplicand_q, y_q[1] - x_q[1]));
+      4'd4: assume (product < 2 * wide_t'(Q) * wide_t'(D) * wide_t'(D) && (D != 256 || product < 1 << 28));
+      4'd6: begin
+        first_step: assert (divides(once, product_q[1]));
+        assert (once > -wide_t'(Q) && once < 2 * wide_t'(Q) * wide_t'(D) && (D != 256 || once < 1 << 20));
+      end
+      4'd8: begin
+        second_step: assert (divides(twice, once_q[1]));
+        assert (twice > -wide_t'(Q) && twice < 2 * wide_t'(Q));
+      end
+      4'd9: reduced: assert (reduces(butterfly.product, twice_q));
+      4'd11: begin
+        sums: assert (reduces(sum, x_q[10] + (inverse_i ? y_q[10] : reduced_q[1])));
+        subtracts: assert (reduces(difference, (inverse_i ? '0 : x_q[10]) - reduced_q[1]));
+      end
+      default: ;
+    endcase
   end
 endmodule

@@ -20,6 +20,7 @@ RAM = Proof(
     files={"wt_ram.hex": ""},
 )
 DIGITS = {3329: 256, 12289: 4096, 8380417: 4096, 33550337: 4096}
+PRODUCT = "butterfly.u_modmul.product_q"
 
 
 def all_zero(signals):
@@ -68,9 +69,12 @@ def ending(name, cycles, stalls=0, **more):
         "LIMIT": cycles,
         "STALLS": stalls,
         "STALLING": f"{prefix}dma.stalling" if core.dma else "1'b0",
-        # Each new stream puts off the erasing of the buffers.
-        "DISTURBED": "stream_start_i" if name == "keccak" else "1'b0",
+        "DISTURBED": "1'b0",
     }
+    if name == "keccak":  # each new stream puts off the erasing of the buffers
+        defines["DISTURBED"] = "stream_start_i"
+        if bits := more.get("length_bits"):  # also of operands in its registers
+            defines["DISTURBED"] += f" || (job.in_length | job.out_length) >> {bits} != '0"
     return over_the_contract(name, "ends.sv", **defines, **more)
 
 
@@ -119,7 +123,7 @@ def test_a_wipe_ends_any_command(tmp_path, name, cycles):
         ("bch", 62, 0, 0),
         ("meter", 62, 0, 0),
         pytest.param("sha256", 220, 7, 2, marks=LONG),
-        pytest.param("keccak", 530, 4, 0, marks=LONG),
+        pytest.param("keccak", 560, 4, 0, marks=LONG),
     ],
 )
 def test_every_command_ends(tmp_path, name, cycles, length_bits, stalls):
@@ -134,7 +138,7 @@ def test_every_command_of_the_noise_source_ends(tmp_path):
 @LONG
 @pytest.mark.parametrize("q", DIGITS)
 def test_the_butterfly_reduces_every_product(tmp_path, q):
-    assert reduction(q).by_induction(tmp_path, 12) is None
+    assert reduction(q).through_a_pipeline(tmp_path, 12, PRODUCT) is None
 
 
 PLANTED = {
@@ -147,7 +151,7 @@ PLANTED = {
         ("by_reachability",),
         ("gave_all && !read_busy && !write_busy", "gave_all && !read_busy"),
     ),
-    "reduction": (reduction(3329), ("by_induction", 12), (" + 27'(!negative)", "")),
+    "reduction": (reduction(3329), ("through_a_pipeline", 12, PRODUCT), (" + 27'(!negative)", "")),
 }
 
 
