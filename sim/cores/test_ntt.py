@@ -449,6 +449,20 @@ async def a_wipe_also_forgets_the_last_row(dut):
 
 
 @cocotb.test()
+async def all_four_read_ports_may_want_one_bank(dut):
+    bench = await NttBench.start(dut)
+    values, other = polynomial(DSA_Q), polynomial(DSA_Q)
+    bench.add("RING", MODULUS="Q8380417")
+    bench.load(4, other)
+    bench.load(0, values)
+    bench.add("MULTIPLY", D=1, A=0, B=0, C=0, PLUS="SLOT")
+    meanwhile, squares = bench.store(4), bench.store(1)
+    await bench.run()
+    assert meanwhile() == other
+    assert squares() == [(x + x * x * pow(2, -24, DSA_Q)) % DSA_Q for x in values]
+
+
+@cocotb.test()
 async def a_new_hash_drops_an_unfinished_one(dut):
     bench = await NttBench.start(dut)
     bench.add("HASH", MODE="SHAKE128")
