@@ -1,8 +1,14 @@
 """Fixtures that every test folder shares."""
 
+import signal
+
 import pytest
 
 from wattle.paths import ROOT
+
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, lambda *_: None)
 
 
 def _public_files(folder):
