@@ -128,10 +128,11 @@ class StickingSoc(Soc):
     sticking = None
 
     def __init__(self):
-        self._records = bytearray()
-        super().__init__(
-            observer=Observer(Observation.ADDRESSES, RECORD_BYTES, self._records.extend)
-        )
+        self._cycles = 0
+        super().__init__(observer=Observer(Observation.ADDRESSES, RECORD_BYTES, self._count))
+
+    def _count(self, records):
+        self._cycles += len(records) // RECORD_BYTES
 
     def _connect(self):
         simulator = super()._connect()
@@ -139,12 +140,12 @@ class StickingSoc(Soc):
 
         def send_and_stick(frame):
             send(frame)
-            self._records.clear()
+            self._cycles = 0
             if self.sticking:
                 (core, cycle), self.sticking = self.sticking, None
-                while not self._records:
+                while not self._cycles:
                     simulator.read(1, 64)
-                simulator.read(1, cycle - len(self._records) // RECORD_BYTES)
+                simulator.read(1, cycle - self._cycles)
                 port = "u_port" if core in ("ntt", "sha256", "trng") else "port"
                 simulator.upset(f"{core}_core.{port}.busy_q", 1)
 
