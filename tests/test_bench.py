@@ -8,6 +8,7 @@ import pytest
 from tests.command import wattle, wattle_json
 from wattle.catalogue.search import find_operations
 from wattle.errors import WattleError
+from wattle.hardware.configs import parse_config
 from wattle.link.soc import Soc
 from wattle.study import bench
 
@@ -45,3 +46,9 @@ def test_a_wrong_output_fails_the_benchmark():
     altered = replace(job, cases=[replace(job.cases[0], outputs={"digest": bytes(32)})])
     with Soc("bare") as soc, pytest.raises(WattleError, match="wrong digest"):
         bench.measure(soc, altered)
+
+
+@pytest.mark.parametrize(("config", "is_long"), [("full", False), ("field", False), ("pq", True)])
+def test_only_the_field_engine_shortens_rsa_key_generation(config, is_long):
+    ((scheme, operation),) = find_operations(["rsa:keygen"])
+    assert bench.is_long_on(scheme, operation, parse_config(config)) == is_long

@@ -98,7 +98,7 @@ class Scheme:
     security_bits: int | None  # classical strength; None where it does not apply
     citation: str
     headers: Sequence[str]
-    cores: Sequence[str]  # the accelerators that it can use
+    cores: Sequence[str]  # the accelerators that it can use; the first shortens what is long
     operations: Sequence[Operation]
     post_quantum: bool = False
     # Its operations are steps that keep a session in the image between requests, so they have no

@@ -108,7 +108,7 @@ def plan(
 
 
 def is_long_on(scheme: Scheme, operation: Operation, config: Config) -> bool:
-    accelerated = scheme.cores and all(core in config.accelerators for core in scheme.cores)
+    accelerated = scheme.cores and scheme.cores[0] in config.accelerators
     return "full" in operation.long_on or ("bare" in operation.long_on and not accelerated)
 
 

@@ -94,7 +94,7 @@ def _scheme(name: str, summary: str, status: Status, *operations: Operation) -> 
         security_bits=112,
         citation="RFC 8017",
         headers=("wattle/rsa.h", "support/bytes.h"),
-        cores=("field",) if name == "rsa" else ("field", "sha256"),
+        cores=("field", "trng", "aes") if name == "rsa" else ("field", "sha256"),
         operations=operations,
         is_weak=_has_short_modulus,
     )
