@@ -139,6 +139,14 @@ STATISTICS = {
     "random_excursions": (),
     "random_excursions_variant": (),
 }
+# These have several p-values, and the package returns the least. Judged as a single one, it would
+# fail up to 8 % of truly random sequences, so they share the 1 % between them.
+P_VALUES = {
+    "serial": 2,
+    "cumulative_sums": 2,
+    "random_excursions": 8,
+    "random_excursions_variant": 18,
+}
 
 
 @pytest.mark.long
@@ -163,4 +171,5 @@ def test_output_passes_sp_800_22(run_program):
         assert len(set(values)) >= 3, name
         # The lower end of the acceptable proportion of passes, from section 4.2.1.
         least = int(len(values) * (0.99 - 3 * (0.99 * 0.01 / len(values)) ** 0.5))
-        assert sum(value >= 0.01 for value in values) >= least, (name, values)
+        significance = 0.01 / P_VALUES.get(name, 1)
+        assert sum(value >= significance for value in values) >= least, (name, values)
