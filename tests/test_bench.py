@@ -35,7 +35,7 @@ def test_a_sweep_gives_one_entry_for_each_size_and_configuration(tmp_path):
 
 
 def test_the_table_marks_weak_schemes_and_estimates():
-    finished = wattle("bench", "xtea-ecb:encrypt", "--sizes", "8")
+    finished = wattle("bench", "xtea-ecb:encrypt", "--sizes", "8", "--fresh")
     assert "xtea-ecb (benchmark-only)" in finished.stdout
     assert "Energy is an estimate" in finished.stdout
     assert "bare: xtea-ecb encrypt, 8 bytes" in finished.stderr
