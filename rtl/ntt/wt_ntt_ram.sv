@@ -64,6 +64,8 @@ module wt_ntt_ram #(
   for (genvar part = 0; part < 2; part++) begin : g_part
     localparam int WorkLsb = 12 * part, WorkWidth = part == 0 ? 12 : 13;
     localparam int InputLsb = 18 * part, InputWidth = part == 0 ? 18 : 7;
+    // Icarus takes an outer genvar that is an operand in a port's expression for an implicit wire.
+    localparam bit IsLow = part == 0;
 
     for (genvar bank = 0; bank < 2; bank++) begin : g_bank
       logic [WorkWidth*LANES-1:0] written, read;
@@ -87,7 +89,7 @@ module wt_ntt_ram #(
     for (genvar lane = 0; lane < LANES; lane++) begin : g_lane
       wt_memory #(.WORDS(2048), .WIDTH(InputWidth)) u_rows (
         .clk_i,
-        .write_i((input_write_i[lane] && (part == 0 || input_write_high_i)) || wiping_o),
+        .write_i((input_write_i[lane] && (IsLow || input_write_high_i)) || wiping_o),
         .write_addr_i(wiping_o ? wipe_row_q : input_write_row_i[lane%Columns]),
         .write_data_i(input_data_i[lane%Columns][InputLsb+:InputWidth]),
         .read_i(input_read_i[part] || rereads_q),
