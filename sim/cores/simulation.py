@@ -18,6 +18,10 @@ ICARUS, CCACHE = "iverilog==13_0", "ccache>=4.10"
 RANDOM_START = ("--x-initial", "unique", "--x-assign", "unique", "--assert", "-DWT_ASSERT")
 
 
+def icarus_folder():
+    return tools.install_apart("iverilog", ICARUS) / "bin"
+
+
 def fst_flags():
     libraries = tools.install_apart("lz4", "lz4-c==1.10.0", "zlib>=1.3")
     linking = f"-L{libraries / 'lib'} -Wl,-rpath,{libraries / 'lib'}"
@@ -43,7 +47,7 @@ class Simulation:
     def _environment(self, more=None):
         environment = tools.environment() | (more or {})
         if self.simulator == "icarus":
-            environment["PATH"] += f"{os.pathsep}{tools.install_apart('iverilog', ICARUS) / 'bin'}"
+            environment["PATH"] += f"{os.pathsep}{icarus_folder()}"
         else:
             tools.find("verilator")
             # Half of each build is Verilator's own runtime.
