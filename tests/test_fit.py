@@ -29,6 +29,7 @@ KNOWN = {
     "cpu_running": 900,
     "ram_read": 1500,
     "field_multiply": 5000,
+    "field_short_multiply": 5000,
     "aes_round": 2500,
     "ntt_busy": 1800,
     "keccak_round": 1200,
@@ -159,8 +160,8 @@ FORMATS = {
 }
 
 
-def fit(folder, header, row, flags, samples=None, status=0):
-    (folder / "recording.json").write_text(recording_text(BURSTS))
+def fit(folder, header, row, flags, samples=None, status=0, recorded=BURSTS):
+    (folder / "recording.json").write_text(recording_text(recorded))
     lines = map(row, *(column.tolist() for column in samples or simulated()))
     (folder / "log.csv").write_text("\n".join([header, *lines]).lstrip("\n") + "\n")
     with chdir(folder), redirect_stdout(io.StringIO()) as printed:
@@ -186,6 +187,15 @@ def test_each_analysers_log_gives_the_known_weights(tmp_path, header, row, flags
     record = fit(tmp_path, header, row, flags)
     assert record["aligned_by"] == method
     assert_known_weights(tmp_path, record)
+
+
+def test_a_recording_that_is_older_than_an_event_still_prices_it(tmp_path):
+    older = plan()
+    for burst in older:
+        burst.events["field_multiply"] += burst.events.pop("field_short_multiply")
+    record = fit(tmp_path, *PLAIN, "--supply 5V", recorded=older)
+    weights = load_profile(tmp_path / record["profile"]).open
+    assert weights["field_short_multiply"] == weights["field_multiply"] > 0
 
 
 def test_a_drifting_clock_and_lost_samples_do_not_matter(tmp_path):

@@ -66,6 +66,12 @@ def test_a_profile_keeps_every_entry():
     assert_holds(json.loads(load_profile(RELEASED / "profile.json").text()), stored("profile.json"))
 
 
+def test_a_profile_prices_short_passes_as_it_priced_every_pass():
+    profile = load_profile(RELEASED / "profile.json")
+    for mode, weights in stored("profile.json")["picojoules"].items():
+        assert getattr(profile, mode)["field_short_multiply"] == weights["field_multiply"] > 0
+
+
 def test_a_plan_keeps_every_setting():
     values = read_question(RELEASED / "plan.toml")
     assert values == {"radio": "lora", "battery": "450mAh", "every": "1min", "post_quantum": True}

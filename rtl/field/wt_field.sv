@@ -14,7 +14,7 @@ module wt_field #(
   input  logic        rst_i,
   output logic        irq_o,
   output logic        clock_request_o,
-  output logic [3:0]  events_o,
+  output logic [4:0]  events_o,
   input  logic        wb_cyc_i,
   input  logic        wb_stb_i,
   input  logic        wb_we_i,
@@ -218,8 +218,18 @@ module wt_field #(
     .adding_o      (adding)
   );
 
+  // ---- Events
+
+  // The driver says that a modulus is short. To look at the operands would show them to the meter.
+  logic short_q;
+
   always_ff @(posedge clk_i) begin
-    events_o <= {issue, adding, multiplying, running || wiping_q || flush_q};
+    if (write && addr == wt_field_regs_pkg::REG_MODULUS) begin
+      short_q <= wdata[wt_field_regs_pkg::MODULUS_SHORT_LSB];
+    end
+    if (wiping_q) short_q <= 1'b0;
+    events_o <= {multiplying && short_q, issue, adding, multiplying && !short_q,
+                 running || wiping_q || flush_q};
     if (rst_i) events_o <= '0;
   end
 endmodule

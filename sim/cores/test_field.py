@@ -403,6 +403,33 @@ async def nothing_runs_on_what_a_wipe_took(dut):
 
 
 @cocotb.test()
+@cocotb.parametrize(words=[1, 2])
+async def passes_count_as_short_by_the_register_alone(dut, words):
+    engine = await Engine.start(dut, "field")
+    # Montgomery's method: n^2 products of words, n^2 to reduce them, and one for a quotient.
+    passes = 4 * (2 * words**2 + 1)
+
+    async def counted(bits):
+        modulus = random.getrandbits(bits) | 1 << bits - 1 | 1
+        a, b = random.choice([0, modulus - 1]), random.randrange(modulus)
+        await engine.use(modulus, words)
+        await engine.put(X, a)
+        await engine.put(Y, b)
+        counting = cocotb.start_soon(engine.count_events(300))
+        await engine.run(f"multiply_{words}", Z, X, Y)
+        counts = await counting
+        assert await engine.get(Z) == a * b * pow(WORD, -words, modulus) % modulus
+        return counts["multiply"], counts["short_multiply"]
+
+    assert await counted(100) == (passes, 0)
+    for short, expected in ((1, (0, passes)), (0, (passes, 0)), (1, (0, passes))):
+        await engine.write("MODULUS", short)
+        assert await counted(192 * words) == await counted(256 * words) == expected
+    await engine.wipe()
+    assert await counted(192 * words) == (passes, 0)
+
+
+@cocotb.test()
 async def no_event_counts_during_a_reset(dut):
     engine = await Engine.start(dut, "field")
     await engine.start_x25519(SCALAR, POINT)

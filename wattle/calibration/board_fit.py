@@ -15,6 +15,7 @@ from wattle.calibration.power_log import LogOptions, read_power_log
 from wattle.calibration.regression import Sample
 from wattle.energy.profile import MAX_PICOJOULES, Profile, priced_events
 from wattle.energy.sleep import ecp5_states
+from wattle.hardware.events import priced_alike
 from wattle.hardware.memory_map import CLOCK_HZ
 
 # `cycle` is the sum of this and `cpu_running`, so a fit cannot tell all three apart.
@@ -33,6 +34,9 @@ class BoardFit(Fitted, frozen=True):
 def _weights(training: Sequence[Sample], locked: bool) -> regression.Weights:
     events = [event for event in priced_events(locked) if event != _LEFT_TO_CYCLE]
     weights = regression.completed(regression.fit(training, events), locked)
+    for event, like in priced_alike().items():  # an older recording counted it as the other
+        if not any(sample.events[event] for sample in training):
+            weights[event] = weights[like]
     if weights[event := max(weights, key=weights.__getitem__)] > MAX_PICOJOULES:
         cause = f"{event} comes to {weights[event]:,.0f} pJ, past the meter's {MAX_PICOJOULES:,}"
         raise WattleError("invalid_input", f"{cause}; check the log's units")

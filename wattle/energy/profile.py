@@ -14,7 +14,7 @@ from wattle.base.records import Named, Record, Source, find_file, read_record
 from wattle.energy.cost import Range
 from wattle.energy.sleep import SleepState, standby
 from wattle.hardware.cores import ACCELERATORS, load_core
-from wattle.hardware.events import FLIP_EVENTS, SLOTS, core_events, event_slots
+from wattle.hardware.events import FLIP_EVENTS, SLOTS, core_events, event_slots, priced_alike
 from wattle.hardware.memory_map import CLOCK_HZ
 
 VERSION = 2
@@ -123,10 +123,9 @@ def _weights(source: Source, given: Mapping[str, float], locked: bool) -> dict[s
         if core.picojoules.keys() == core.events.keys() or given.keys() & core_events(core.name)
         for event, weight in core.picojoules.items()
     } | dict(given)
-    for core in map(load_core, ACCELERATORS):
-        for event, like in core.priced_like.items():
-            if f"{core.name}_{like}" in weights:
-                weights.setdefault(f"{core.name}_{event}", weights[f"{core.name}_{like}"])
+    for event, like in priced_alike().items():
+        if like in weights:
+            weights.setdefault(event, weights[like])
     absent = {core for core in ACCELERATORS if weights.keys().isdisjoint(core_events(core))}
     left_out = {event for core in absent for event in core_events(core)}
     if missing := [event for event in events if event not in weights.keys() | left_out]:

@@ -34,6 +34,15 @@ def core_events(core: str) -> list[str]:
     return [f"{core}_{event}" for event in load_core(core).events]
 
 
+def priced_alike() -> dict[str, str]:
+    """Each event that was split from another, whose weight it takes if it has none."""
+    return {
+        f"{core.name}_{event}": f"{core.name}_{like}"
+        for core in map(load_core, ACCELERATORS)
+        for event, like in core.priced_like.items()
+    }
+
+
 @cache
 def event_slots() -> dict[str, int]:
     """Every event's slot; a core's events are named CORE_EVENT."""

@@ -145,7 +145,7 @@ def _estimates(results: list[Row], skipped: list[Skipped], sizes: list[Row]) -> 
     responses = [r for r in (*results, *sizes) if (r.scheme, r.op) == ("alike-paper", "respond")]
     full, bare = ([row for row in responses if row.config == config] for config in CONFIGS)
     return estimates.long_rows(results, skipped) + [
-        estimates.by_work(row, full[0], bare[0], "field_multiply")
+        estimates.by_work(row, full[0], bare[0], *estimates.FIELD_PASSES)
         for row in full
         if row.bytes > _LARGEST_BARE_ALIKE
     ]

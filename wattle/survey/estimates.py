@@ -18,6 +18,7 @@ _KEYGENS = {
 }
 _SIGNATURE_BYTES = {name: s.signature_bytes for name, s in SLH_DSA_SETS.items()}
 _SIGNATURE_BYTES["sphincs-256"] = 41000
+FIELD_PASSES = "field_multiply", "field_short_multiply"
 # Long on `bare` alone: a shorter operation with the same inner loop, and the events that count it.
 _SIBLINGS: dict[tuple[str, str], tuple[str, ...]] = {
     **{
@@ -26,8 +27,8 @@ _SIBLINGS: dict[tuple[str, str], tuple[str, ...]] = {
         for op in ("keygen", "sign", "verify")
         if (name, op) not in _KEYGENS
     },
-    ("alike", "keygen"): ("alike", "respond", "field_multiply"),
-    ("rsa", "keygen"): ("rsa", "private", "field_multiply"),
+    ("alike", "keygen"): ("alike", "respond", *FIELD_PASSES),
+    ("rsa", "keygen"): ("rsa", "private", *FIELD_PASSES),
 }
 
 
@@ -49,7 +50,7 @@ def _scaled(like: Row, measured: Row, factor: float, method: str) -> Row:
 def by_work(full: Row, sibling_full: Row, sibling_bare: Row, *events: str) -> Row:
     """`full`'s operation on `bare`: the sibling's cost, times the ratio of their work on the core,
     plus whatever the CPU did on `full` beyond that ratio, such as sieving for primes."""
-    work, sibling_work = (sum(row.events[e] for e in events) for row in (full, sibling_full))
+    work, sibling_work = (sum(row.events.get(e, 0) for e in events) for row in (full, sibling_full))
     ratio = work / sibling_work
     awake, sibling_awake = (row.events["cpu_running"] for row in (full, sibling_full))
     factor = ratio + max(0, awake - ratio * sibling_awake) / sibling_bare.cycles

@@ -7,6 +7,7 @@ from Crypto.Util.number import isPrime
 
 from sim.soc.pubkey.support import big_endian, probe
 from sim.soc.support import refused, sample
+from wattle.calibration.workloads import Workload
 
 # Each side of the word, limb and register boundaries, and of the window sizes.
 WIDTHS = [1, 2, 3, 4, 5, 15, 16, 17, 31, 32, 33, 44, 64, 65, 66, 67, 128, 134, 135]
@@ -59,6 +60,20 @@ def test_products_modulo_the_curve_primes(device):
         for a, b in [(m - 1, m - 1), (m, 1), (2**256 - 1, 2**256 - 1), (rng.randrange(m), m // 7)]:
             product = mul(device, *(big_endian(x, 32) for x in (m, a, b)))
             assert int.from_bytes(product) == a * b % m
+
+
+@pytest.mark.parametrize(
+    ("scheme", "op", "size", "is_short"),
+    [
+        *(("field", "mul", size, size <= 25) for size in (24, 25, 26, 28)),
+        *(("field", "mul", size, size in (51, 102)) for size in (51, 52, 102, 103)),
+        *((f"ecdh-p{bits}", "keygen", None, bits in (192, 384)) for bits in (192, 224, 384, 256)),
+    ],
+)
+def test_the_meter_is_told_of_a_short_modulus(soc, scheme, op, size, is_short):
+    events = soc("full").run(scheme, op, **Workload("full", scheme, op, size).case().inputs).events
+    assert (events["field_short_multiply"] > events["field_multiply"]) == is_short
+    assert (events["field_short_multiply"] > 0) == is_short
 
 
 def test_operands_of_other_lengths_and_a_padded_modulus(device):

@@ -55,6 +55,7 @@ wt_field_slice *wt_field_offer_modulus(wt_field_unit *unit, wt_number modulus) {
     WT_FIELD_SET(WORDS, words);
     WT_FIELD_SET(METHODS, size->methods);
     WT_FIELD_SET(SIZE, size->squarings);
+    wt_field_describe_modulus(words, modulus.len);
     wt_field_put_number(WT_FIELD_SLICES, wt_field_slices(words), modulus);
     wt_field_start(unit, WT_FIELD_DO_USE_MODULUS);
 
@@ -111,6 +112,7 @@ static __attribute__((noinline)) wt_status multiply_short(wt_word *out, const wt
     } while (++to != WT_FIELD_SWAPPED_SLICES + SLICES);
     put_estimate(WT_FIELD_SLICES + AT_ESTIMATE, reciprocal(wt_load32_be((const uint8_t *)modulus)),
                  shift_of_estimate(1, 4 * count));
+    wt_field_describe_modulus(1, 4 * count);
     wt_field_write(WT_CORE_COMMAND, WT_FIELD_DO_SHORT_PRODUCT);
     status = wt_core_poll(WT_FIELD_BASE);
 #pragma GCC unroll 1

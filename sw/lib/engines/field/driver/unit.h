@@ -39,6 +39,12 @@ WT_INLINE void wt_field_write(uint32_t offset, uint32_t value) {
 #define WT_FIELD_SET(index, value) \
     wt_field_write(WT_FIELD_INDEX + 4 * WT_FIELD_NUMBER_OF_##index, value)
 
+/* Tells the meter whether a modulus of this public length leaves many multipliers idle. */
+WT_INLINE void wt_field_describe_modulus(uint32_t words, size_t len) {
+    bool is_short = 4 * len <= 3 * WT_FIELD_WORD_BYTES * words;
+    wt_field_write(WT_FIELD_MODULUS, (uint32_t)is_short << WT_FIELD_MODULUS_SHORT_LSB);
+}
+
 WT_MUST_CHECK WT_INLINE wt_status wt_field_take(void) {
     return wt_core_take(WT_FIELD_BASE, WT_FIELD_IRQ);
 }

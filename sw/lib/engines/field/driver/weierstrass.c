@@ -26,6 +26,7 @@ __attribute__((noinline)) void wt_field_use_curve(wt_field_unit *unit, const wt_
     WT_FIELD_SET(SKEW, is_koblitz ? WT_FIELD_AT_ZERO : WT_FIELD_AT_SUM_ZZ);
     WT_FIELD_SET(SIZE, digits);
     WT_FIELD_SET(STEPS, 0 - digits);
+    wt_field_describe_modulus(unit->words, curve->field_bytes);
     const uint32_t *numbers[] = {curve->order.n.words, radixes, curve->p, radixes + count,
                                  curve->b};
     wt_field_slice *to = WT_FIELD_SLICES;
