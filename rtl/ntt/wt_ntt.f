@@ -20,6 +20,8 @@ wt_ntt_decode.sv
 wt_ntt_convert.sv
 wt_ntt_place.sv
 wt_ntt_pack.sv
+wt_ntt_second.sv
+wt_ntt_join.sv
 wt_ntt_absorb.sv
 wt_ntt_squeeze.sv
 wt_ntt_move_control.sv

@@ -62,8 +62,8 @@ module wt_ntt #(
   logic [1:0] found_q;  // {different, beyond}
   logic [7:0] marks_q;
   logic [9:0] room;
-  logic overflow, conflict, bus_error, beyond, different;
-  logic [1:0] bad_command, unwritten;
+  logic overflow, conflict, beyond, different;
+  logic [1:0] bus_error, bad_command, unwritten;
   logic [1:0][31:0] operands;
 
   wt_core_port #(.ID(wt_ntt_regs_pkg::ID), .OPEN_FROM(32'(FirstQueued))) u_port (
@@ -85,7 +85,7 @@ module wt_ntt #(
     end
   end
 
-  assign fault = bus_error ? wt_ntt_regs_pkg::ERROR_BUS :
+  assign fault = bus_error != '0 ? wt_ntt_regs_pkg::ERROR_BUS :
                  bad_command != '0 ? wt_ntt_regs_pkg::ERROR_COMMAND :
                  overflow ? wt_ntt_regs_pkg::ERROR_OVERFLOW :
                  conflict ? wt_ntt_regs_pkg::ERROR_CONFLICT :
@@ -171,7 +171,10 @@ module wt_ntt #(
   logic [14:0] bytes;
   logic read_start, read_busy, read_valid, read_ready, unused_read_last;
   logic write_start, write_busy, write_valid, write_ready;
-  logic [63:0] read_data, write_data;
+  logic [63:0] read_data, write_data, second_data;
+  logic second_start, second_busy, second_valid, second_ready;
+  logic [31:0] second_address;
+  logic [15:0] second_bytes;
 
   wt_ntt_mover #(.LANES(Lanes), .KECCAK_STATES(KECCAK_STATES)) u_mover (
     .clk_i, .rst_i, .clear_i(clear_q), .wipe_i(wiping), .wipe_index_i(wipe_index[RowBits-2:0]),
@@ -188,21 +191,54 @@ module wt_ntt #(
     .read_valid_i(read_valid), .read_ready_o(read_ready), .read_data_i(read_data),
     .write_start_o(write_start), .write_busy_i(write_busy), .write_valid_o(write_valid),
     .write_ready_i(write_ready), .write_data_o(write_data),
+    .second_start_o(second_start), .second_address_o(second_address),
+    .second_bytes_o(second_bytes), .second_busy_i(second_busy), .second_valid_o(second_valid),
+    .second_ready_i(second_ready), .second_data_o(second_data),
     .keccak_start_o, .keccak_mode_o, .keccak_in_channel_o, .keccak_in_valid_o, .keccak_in_ready_i,
     .keccak_in_data_o, .keccak_in_last_o, .keccak_in_bytes_o, .keccak_out_channel_o,
     .keccak_out_valid_i, .keccak_out_ready_o, .keccak_out_data_i
   );
 
+  logic [1:0] cyc, stb, stall, ack, err;
+  logic first_we, second_we;
+  logic [29:0] first_adr, second_adr;
+  logic [8*DmaBytes-1:0] first_dat, second_dat;
+  logic [DmaBytes-1:0] first_sel, second_sel;
+  logic [2:0] first_cti, second_cti;
+  logic [66:0] unused_second_read;
+
+  wt_ntt_join #(.PIPELINED(DMA_PIPELINED), .BEAT_BITS(34 + 9 * DmaBytes)) u_join (
+    .clk_i, .rst_i, .cyc_i(cyc), .stb_i(stb), .stall_o(stall), .ack_o(ack), .err_o(err),
+    .beat_i({second_we, second_adr, second_dat, second_sel, second_cti,
+             first_we, first_adr, first_dat, first_sel, first_cti}),
+    .cyc_o(dma_cyc_o), .stb_o(dma_stb_o), .stall_i(dma_stall_i), .ack_i(dma_ack_i),
+    .err_i(dma_err_i), .beat_o({dma_we_o, dma_adr_o, dma_dat_o, dma_sel_o, dma_cti_o})
+  );
+
   wt_dma #(.HAS_WRITE(1), .WORD_BYTES(8), .PIPELINED(DMA_PIPELINED)) u_dma (
-    .clk_i, .rst_i, .clear_i(dma_clear_q), .error_o(bus_error),
-    .dma_cyc_o, .dma_stb_o, .dma_we_o, .dma_adr_o, .dma_dat_o, .dma_sel_o, .dma_cti_o, .dma_dat_i,
-    .dma_ack_i, .dma_err_i, .dma_stall_i,
+    .clk_i, .rst_i, .clear_i(dma_clear_q), .error_o(bus_error[0]),
+    .dma_cyc_o(cyc[0]), .dma_stb_o(stb[0]), .dma_we_o(first_we), .dma_adr_o(first_adr),
+    .dma_dat_o(first_dat), .dma_sel_o(first_sel), .dma_cti_o(first_cti), .dma_dat_i,
+    .dma_ack_i(ack[0]), .dma_err_i(err[0]), .dma_stall_i(stall[0]),
     .read_start_i(read_start), .read_addr_i(address), .read_len_i(16'(bytes)),
     .read_busy_o(read_busy), .read_valid_o(read_valid), .read_ready_i(read_ready),
     .read_data_o(read_data), .read_last_o(unused_read_last),
     .write_start_i(write_start), .write_addr_i(address), .write_len_i(16'(bytes)),
     .write_busy_o(write_busy), .write_valid_i(write_valid), .write_ready_o(write_ready),
     .write_data_i(write_data)
+  );
+
+  wt_dma #(.HAS_WRITE(1), .WORD_BYTES(8), .PIPELINED(DMA_PIPELINED)) u_second_dma (
+    .clk_i, .rst_i, .clear_i(dma_clear_q), .error_o(bus_error[1]),
+    .dma_cyc_o(cyc[1]), .dma_stb_o(stb[1]), .dma_we_o(second_we), .dma_adr_o(second_adr),
+    .dma_dat_o(second_dat), .dma_sel_o(second_sel), .dma_cti_o(second_cti),
+    .dma_dat_i({DmaBytes{8'b0}}), .dma_ack_i(ack[1]), .dma_err_i(err[1]), .dma_stall_i(stall[1]),
+    .read_start_i(1'b0), .read_addr_i(32'b0), .read_len_i(16'b0), .read_ready_i(1'b0),
+    .read_busy_o(unused_second_read[66]), .read_valid_o(unused_second_read[65]),
+    .read_last_o(unused_second_read[64]), .read_data_o(unused_second_read[63:0]),
+    .write_start_i(second_start), .write_addr_i(second_address), .write_len_i(second_bytes),
+    .write_busy_o(second_busy), .write_valid_i(second_valid), .write_ready_o(second_ready),
+    .write_data_i(second_data)
   );
 
   // Two narrow steps are one event, so that an event is the same work at either width.

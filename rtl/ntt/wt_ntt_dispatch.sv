@@ -38,7 +38,6 @@ module wt_ntt_dispatch #(
   localparam logic [3:0] Multiply = 4'(wt_ntt_regs_pkg::REG_MULTIPLY);
   localparam logic [3:0] Move = 4'(wt_ntt_regs_pkg::REG_MOVE);
   localparam logic [3:0] Expand = 4'(wt_ntt_regs_pkg::REG_EXPAND);
-  localparam logic [3:0] Mark = 4'(wt_ntt_regs_pkg::REG_MARK);
   localparam int MovePublic = wt_ntt_regs_pkg::MOVE_BYTES_LSB + wt_ntt_regs_pkg::EXPAND_PART_BITS;
   // In the table, input slots come first.
   localparam logic [1:0] Work = 2'b10;
@@ -132,7 +131,6 @@ module wt_ntt_dispatch #(
 
     if (weighing_q && !old_q[9] && !was_write_q) unwritten_o <= 1'b1;
     if (exchanging_q && !slot_q[6] && 32'(slot_q) >= INPUT_SLOTS) bad_command_o <= 1'b1;
-    if (head_valid_i && code > Mark) bad_command_o <= 1'b1;
     if (head_valid_i && is_multiply) begin
       if (plus > wt_ntt_regs_pkg::MULTIPLY_PLUS_ADDEND) bad_command_o <= 1'b1;
       if (kind == wt_ntt_regs_pkg::MULTIPLY_KIND_TWIST
@@ -156,7 +154,7 @@ module wt_ntt_dispatch #(
   logic leaves, drained_q;
   logic [7:0] after;
 
-  assign leaves = head_valid_i && !is_barrier && !faulty && code <= Mark && !full[unit]
+  assign leaves = head_valid_i && !is_barrier && !faulty && !full[unit]
                   && (!is_job
                       || (visit_q[4] && !exchanging_q && !weighing_q && !far_behind_q[!unit]));
   assign after = is_job ? other_issued - lag_q : unit ? finished_q[0] : finished_q[1];

@@ -30,6 +30,8 @@ module wt_ntt_move_control #(
   output logic [14:0]         bytes_o,
   output logic [4:0]          from_o,
   output logic                seed_o,
+  output logic                points_o,       // a SECOND_ADDRESS
+  input  logic                second_busy_i,
 
   output logic                opens_o,        // an input slot
   output logic [1:0]          open_tag_o,
@@ -47,7 +49,7 @@ module wt_ntt_move_control #(
   output logic [15:0]         hash_tail_o,
   output logic [1:0]          hash_tail_bytes_o
 );
-  logic is_move, is_hash, is_expand, is_mark, is_setting, unused_bits;
+  logic is_move, is_hash, is_expand, is_mark, is_pointer, is_setting, unused_bits;
   logic [31:0] layout_q, scale_q;
   logic [25:0] offset_q;
   logic [24:0] bound_q;
@@ -56,7 +58,8 @@ module wt_ntt_move_control #(
   assign is_hash = code_i == 4'(wt_ntt_regs_pkg::REG_HASH);
   assign is_expand = code_i == 4'(wt_ntt_regs_pkg::REG_EXPAND);
   assign is_mark = code_i == 4'(wt_ntt_regs_pkg::REG_MARK);
-  assign is_setting = !(is_move || is_hash || is_expand || is_mark);
+  assign is_pointer = code_i == 4'(wt_ntt_regs_pkg::REG_SECOND_ADDRESS);
+  assign is_setting = !(is_move || is_hash || is_expand || is_mark || is_pointer);
   assign unused_bits = ^layout_q;
 
   // ---- What the command at the head asks for, and whether that is possible.
@@ -104,6 +107,7 @@ module wt_ntt_move_control #(
     format.length = `WT_NTT_FIELD(layout_q, FORMAT_LENGTH);
     format.reversed = wide_i && `WT_NTT_FIELD(layout_q, FORMAT_REVERSED) != '0;
     format.buckets = `WT_NTT_FIELD(layout_q, FORMAT_BUCKETS);
+    format.second = `WT_NTT_FIELD(layout_q, FORMAT_SECOND);
     format.offset = offset_q;
     format.scale = scale_q;
     format.bound = bound_q;
@@ -122,8 +126,13 @@ module wt_ntt_move_control #(
   localparam logic [31:0] UnpackedWidths = wt_ntt_pkg::UnpackedWidths;
   localparam logic [31:0] BlockWidths = wt_ntt_pkg::BlockWidths;
 
-  logic absorbing_q, squeezing_q, bad_format, bad_route, refused;
+  logic absorbing_q, squeezing_q, interleaves, bad_second, bad_format, bad_route, refused;
 
+  assign interleaves = is_expand && hash_mode_o == wt_ntt_regs_pkg::HASH_MODE_SHAKE128;
+  assign bad_second =
+      format.length != wt_ntt_regs_pkg::FORMAT_LENGTH_N256 || format.reversed
+      || (format.second == wt_ntt_regs_pkg::FORMAT_SECOND_SPLIT_13
+          ? !(route.from_slot && packs && format.width == 5'd10) : !to_slot || interleaves);
   assign bad_format =
       (route.from_slot ? packs && !PackedWidths[format.width] : !UnpackedWidths[format.width])
       || format.field > wt_ntt_regs_pkg::FORMAT_FIELD_BALL || (joins && format.width != 5'd16)
@@ -134,8 +143,8 @@ module wt_ntt_move_control #(
       || format.length > wt_ntt_regs_pkg::FORMAT_LENGTH_N1024
       || (format.drops && (!route.from_hash || format.point != wt_ntt_regs_pkg::FORMAT_POINT_NONE))
       || (format.hints && (!route.from_slot || route.to_memory || route.compares))
-      || (is_expand && hash_mode_o == wt_ntt_regs_pkg::HASH_MODE_SHAKE128
-          && !BlockWidths[format.width]);
+      || (interleaves && !BlockWidths[format.width])
+      || (format.second != wt_ntt_regs_pkg::FORMAT_SECOND_NONE && bad_second);
   // There is one memory address, and one hash that moves can reach.
   assign bad_route =
       source > wt_ntt_regs_pkg::MOVE_SOURCE_HASH || (to_slot && route.to_hash && !from_memory)
@@ -162,14 +171,14 @@ module wt_ntt_move_control #(
                                        : `WT_NTT_FIELD(operand_i, HASH_TAIL_BYTES);
 
   assign expanding_o = pending_q != '0;
-  assign idle_o = !moving_o && !expanding_o;
+  assign idle_o = !moving_o && !expanding_o && !second_busy_i;
   assign state_free = moving_o ? !(route_o.from_hash || route_o.to_hash || route_o.to_seed) :
                       KECCAK_STATES == 2 ? !active_i[number_q[0]] : active_i == '0;
   assign feeds = KECCAK_STATES != 0 && waiting_i && is_expand && !fed_q && state_free
                  && absorb_idle_i;
   assign expands = offered_i && fed_q && absorb_idle_i && !moving_o && !pending_q[number_q[0]]
                    && !bad_command_o && !unwritten_o
-                   && (!expanding_o || (!changed_q && mode_q == hash_mode_o[0]));
+                   && (expanding_o ? !changed_q && mode_q == hash_mode_o[0] : !second_busy_i);
   assign hashes = KECCAK_STATES != 0 && offered_i && is_hash && idle_o && absorb_idle_i;
   assign retires = pending_q[oldest_q] && !active_i[oldest_q];
   assign hash_starts_o = feeds || hashes;
@@ -180,7 +189,9 @@ module wt_ntt_move_control #(
   assign refused = is_move ? bad_route || (!route.copies && bad_format) : bad_format;
   assign begins_o = offered_i && is_move && idle_o && !bad_command_o && !unwritten_o;
   assign marks_o = offered_i && is_mark && idle_o && !bad_command_o;
-  assign taken_o = begins_o || expands || hashes || marks_o || (offered_i && is_setting);
+  assign points_o = offered_i && is_pointer && idle_o;
+  assign taken_o = begins_o || expands || hashes || marks_o || points_o
+                   || (offered_i && is_setting);
   assign finished_o = (moving_o && moved_i) || retires;
 
   assign opens_o = expands || (begins_o && route.to_slot);

@@ -51,6 +51,14 @@ module wt_ntt_mover #(
   input  logic                     write_ready_i,
   output logic [63:0]              write_data_o,
 
+  output logic                     second_start_o,
+  output logic [31:0]              second_address_o,
+  output logic [15:0]              second_bytes_o,
+  input  logic                     second_busy_i,
+  output logic                     second_valid_o,
+  input  logic                     second_ready_i,
+  output logic [63:0]              second_data_o,
+
   output logic                     keccak_start_o,
   output logic [1:0]               keccak_mode_o,
   output logic                     keccak_in_channel_o,
@@ -69,7 +77,7 @@ module wt_ntt_mover #(
 
   wt_ntt_pkg::route_t route;
   wt_ntt_pkg::format_t format;
-  logic wide, begins, moving, expanding, moved, seed, opens, absorb_idle;
+  logic wide, begins, moving, expanding, moved, seed, opens, absorb_idle, points, second_busy;
   logic hash_starts, hash_restarts, hash_which, hash_seeded, hash_long_seed;
   logic [1:0] open_tag, active, turns, hash_mode, hash_tail_bytes;
   logic [5:0] open_slot;
@@ -83,6 +91,7 @@ module wt_ntt_mover #(
     .finished_o, .idle_o, .marks_o, .bad_command_o, .unwritten_o,
     .begins_o(begins), .moving_o(moving), .expanding_o(expanding), .moved_i(moved),
     .route_o(route), .format_o(format), .address_o, .bytes_o, .from_o(lend_slot_o), .seed_o(seed),
+    .points_o(points), .second_busy_i(second_busy),
     .opens_o(opens), .open_tag_o(open_tag), .open_slot_o(open_slot), .open_part_o(open_part),
     .active_i(active), .absorb_idle_i(absorb_idle), .hash_starts_o(hash_starts),
     .hash_restarts_o(hash_restarts), .hash_which_o(hash_which), .hash_mode_o(hash_mode),
@@ -213,36 +222,55 @@ module wt_ntt_mover #(
 
   // ---- The FIFO, and the sinks.
 
-  logic [Columns-1:0][24:0] head_values;
+  logic [Columns-1:0][24:0] head_values, packed_values;
   logic [Columns-1:0] head_keep;
   logic [1:0] head_tag;
   logic [63:0] packed_word;
   logic packs, head_valid, fifo_empty, place_ready, pack_ready, packed_valid, pack_empty;
-  logic absorb_ready, is_short, unused_full;
+  logic absorb_ready, second_ready, passes, splits, is_short, unused_full;
 
   assign packs = route.from_slot && (route.to_memory || route.to_hash || route.compares);
+  assign passes = head_valid && second_ready;
+  assign splits = format.second == wt_ntt_regs_pkg::FORMAT_SECOND_SPLIT_13;
+
+  for (genvar column = 0; column < Columns; column++) begin : g_split
+    assign packed_values[column] = {head_values[column][24:10],
+                                    splits ? head_values[column][22:13] : head_values[column][9:0]};
+  end
 
   wt_ntt_fifo #(.WIDTH(26 * Columns + 2)) u_fifo (
     .clk_i, .flush_i(flush), .scrub_i(wipe_i), .scrub_index_i(wipe_index_i[3:0]),
     .push_i(scales ? valid_q[Scaled] : valid_q[Moved]),
     .entry_i({scales ? tags_q[Scaled] : tags_q[Moved], keep, results}),
     .full_o(unused_full), .freed_o(freed), .empty_o(fifo_empty), .valid_o(head_valid),
-    .pop_i(route.to_slot ? place_ready : pack_ready), .head_o({head_tag, head_keep, head_values})
+    .pop_i(second_ready && (route.to_slot ? place_ready : pack_ready)),
+    .head_o({head_tag, head_keep, head_values})
   );
 
   wt_ntt_place #(.COLUMNS(Columns)) u_place (
     .clk_i, .clear_i, .flush_i(flush), .wide_i(wide), .length_i(format.length),
     .reversed_i(format.reversed), .open_i(opens), .open_tag_i(open_tag), .open_slot_i(open_slot),
     .open_part_i(open_part), .active_o(active), .turns_o(turns),
-    .valid_i(head_valid && route.to_slot), .ready_o(place_ready), .tag_i(head_tag),
+    .valid_i(passes && route.to_slot), .ready_o(place_ready), .tag_i(head_tag),
     .keep_i(head_keep), .values_i(head_values),
     .write_o(input_write_o), .write_row_o(input_write_row_o), .write_data_o(input_data_o)
   );
 
   wt_ntt_pack #(.COLUMNS(Columns)) u_pack (
-    .clk_i, .clear_i, .enable_i(packs), .width_i(format.width), .valid_i(head_valid && packs),
-    .ready_o(pack_ready), .values_i(head_values), .valid_o(packed_valid), .ready_i(out_ready),
+    .clk_i, .clear_i, .enable_i(packs), .width_i(format.width), .valid_i(passes && packs),
+    .ready_o(pack_ready), .values_i(packed_values), .valid_o(packed_valid), .ready_i(out_ready),
     .word_o(packed_word), .empty_o(pack_empty)
+  );
+
+  wt_ntt_second #(.COLUMNS(Columns)) u_second (
+    .clk_i, .clear_i, .mode_i(format.second), .points_i(points), .address_i(operand_i),
+    .busy_o(second_busy), .ready_o(second_ready),
+    .placed_i(input_write_o[Columns+:Columns] | input_write_o[0+:Columns]),
+    .placed_values_i(input_data_o),
+    .split_valid_i(head_valid && pack_ready), .split_values_i(head_values),
+    .write_start_o(second_start_o), .write_address_o(second_address_o),
+    .write_bytes_o(second_bytes_o), .write_busy_i(second_busy_i), .write_valid_o(second_valid_o),
+    .write_ready_i(second_ready_i), .write_data_o(second_data_o)
   );
 
   assign out_valid = route.from_slot ? packed_valid : word_valid && (route.copies || unpack_ready);

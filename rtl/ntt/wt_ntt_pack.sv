@@ -2,7 +2,9 @@
 // pass in every cycle. Counts are in units of COLUMNS bits. A move ends on a whole word, so it
 // leaves nothing here.
 module wt_ntt_pack #(
-  parameter int COLUMNS = 4
+  parameter int COLUMNS = 4,
+  parameter logic [31:0] WIDTHS = wt_ntt_pkg::PackedWidths,  // bit w allows fields of w bits
+  parameter int MAX_WIDTH = 25
 ) (
   input  logic                     clk_i,
   input  logic                     clear_i,
@@ -18,7 +20,7 @@ module wt_ntt_pack #(
 );
   localparam int Units = 64 / COLUMNS;
   localparam int ShiftBits = $clog2(Units);
-  localparam int Step = 25 * COLUMNS;
+  localparam int Step = MAX_WIDTH * COLUMNS;
   localparam int Buffer = Step + 64 - COLUMNS;
 
   logic [Step-1:0] joined, step_q;
@@ -39,7 +41,7 @@ module wt_ntt_pack #(
     joined = '0;
     for (int width = 1; width <= 25; width++) begin
       for (int column = 0; column < COLUMNS; column++) begin
-        if (wt_ntt_pkg::PackedWidths[width]) begin
+        if (WIDTHS[width]) begin
           joined = joined
                    | Step'(25'(values_i[column] & {25{chosen_q[width]}} & ~({25{1'b1}} << width)))
                             << column * width;

@@ -123,6 +123,12 @@ package wt_ntt_regs_pkg;
   localparam int FORMAT_REVERSED_BITS = 1;
   localparam int FORMAT_BUCKETS_LSB = 18;
   localparam int FORMAT_BUCKETS_BITS = 6;
+  localparam int FORMAT_SECOND_LSB = 24;
+  localparam int FORMAT_SECOND_BITS = 2;
+  localparam logic [1:0] FORMAT_SECOND_NONE = 2'd0;
+  localparam logic [1:0] FORMAT_SECOND_LOW_3 = 2'd1;
+  localparam logic [1:0] FORMAT_SECOND_LOW_4 = 2'd2;
+  localparam logic [1:0] FORMAT_SECOND_SPLIT_13 = 2'd3;
   localparam logic [13:0] REG_OFFSET = 14'h0018;
   localparam logic [13:0] REG_SCALE = 14'h0019;
   localparam logic [13:0] REG_BOUND = 14'h001a;
@@ -181,5 +187,6 @@ package wt_ntt_regs_pkg;
   localparam logic [13:0] REG_MARK = 14'h001e;
   localparam int MARK_FORGET_LSB = 0;
   localparam int MARK_FORGET_BITS = 1;
+  localparam logic [13:0] REG_SECOND_ADDRESS = 14'h001f;
 endpackage
 /* verilator lint_on UNUSEDPARAM */

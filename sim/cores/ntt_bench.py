@@ -75,15 +75,15 @@ class NttBench:
     def add(self, name, value=0, **fields):
         self.commands.append((name, value, fields))
 
-    def buffer(self, data):
-        """Places bytes in memory, at any alignment, and points ADDRESS at them."""
+    def buffer(self, data, register="ADDRESS"):
+        """Places bytes in memory, at any alignment, and points the register at them."""
         if self.free + len(data) + 8 > len(self.core.memory):
             assert not self.commands
             self.free = 0
         address = self.free + random.randrange(1, 8)
         self.free = address + len(data)
         self.core.memory[address : self.free] = self.model.memory[address : self.free] = data
-        self.add("ADDRESS", address)
+        self.add(register, address)
         return slice(address, self.free)
 
     def format(self, offset=0, scale=0, bound=0, **fields):

@@ -68,7 +68,8 @@ class Model:
         self.work, self.inputs = [0] * 32 * 256, [0] * 64 * 256
         self.q = 3329
         self.flags = 0
-        self.set = dict.fromkeys(("FACTOR", "ADDEND", "OFFSET", "SCALE", "BOUND", "ADDRESS"), 0)
+        settings = ("FACTOR", "ADDEND", "OFFSET", "SCALE", "BOUND", "ADDRESS", "SECOND_ADDRESS")
+        self.set = dict.fromkeys(settings, 0)
         self.mode, self.tail, self.absorbed, self.squeezed = 0, b"", b"", b""
         self.seeds = {}
 
@@ -199,7 +200,14 @@ class Model:
                 break
         return values[: self.count]
 
+    def store_second(self, values, width):
+        start, stream = self.set["SECOND_ADDRESS"], pack([y % (1 << width) for y in values], width)
+        self.memory[start : start + len(stream)] = stream
+        self.set["SECOND_ADDRESS"] += len(stream)
+
     def place(self, to, values, part):
+        if width := {"LOW_3": 3, "LOW_4": 4}.get(self.option("SECOND")):
+            self.store_second(values, width)
         for index, value in enumerate(values, 64 * part * (self.count == 64)):
             self.inputs[256 * to + (reverse(index, 10) if self.option("REVERSED") else index)] = (
                 value
@@ -216,6 +224,9 @@ class Model:
             hints = unpack(self.memory[span.start : span.start + 128], 1)
             cells = self.coefficients(rest["from"])[: self.count]
             values = [self.convert(x, hint) for x, hint in zip(cells, hints, strict=False)]
+            if self.option("SECOND") == "SPLIT_13":
+                self.store_second([~y for y in values], 13)
+                values = [y >> 13 for y in values]
             stream = pack([y % (1 << self.field_bits) for y in values], self.field_bits)
         elif not copies:
             values = self.read_fields(stream)

@@ -155,6 +155,55 @@ async def challenges_are_those_of_the_standard(dut, stall):
 
 
 @cocotb.test()
+@cocotb.parametrize(stall=[0.0, 0.5, 0.9])
+async def secrets_are_packed_as_they_are_sampled(dut, stall):
+    bench = await NttBench.start(dut, stall)
+    bench.ring("Q8380417")
+    seed = random.randbytes(64)
+    bench.seed("SHAKE256", seed)
+    spans = {}
+    for eta, field, width in ((2, "MODULO_5", 3), (4, "PLAIN", 4)):
+        spans[eta] = bench.buffer(random.randbytes(4 * 32 * width), "SECOND_ADDRESS")
+        bench.format(WIDTH=4, FIELD=field, RULE="DROP", SECOND=f"LOW_{width}", bound=2 * eta + 1)
+        for n in range(4):
+            bench.add("EXPAND", TO=n, MODE="SHAKE256", LONG_SEED=1, COUNTER=n, COUNTER_BYTES=2)
+    bench.absorb("SHAKE128", b"")
+    bench.add("HASH", MODE="SHA3_256")
+    bench.add("ADDRESS", spans[4].stop - 8)  # the newest bytes, which must have landed
+    bench.add("MOVE", SOURCE="MEMORY", SINK="HASH", BYTES=8, LAST=1)
+    bench.squeeze(32)
+    bench.show(3)
+    bench.buffer(random.randbytes(128), "SECOND_ADDRESS")
+    bench.load(1, polynomial(DSA_Q), 23, SECOND="LOW_4")
+    await bench.run()
+    for eta, span in spans.items():
+        secrets = (DsaRing().rejection_bounded_poly(seed, n, eta) for n in range(4))
+        assert bench.core.memory[span] == b"".join(s.bit_pack_s(eta) for s in secrets)
+
+
+@cocotb.test()
+@cocotb.parametrize(stall=[0.0, 0.5, 0.9])
+async def a_split_gives_both_halves_of_power2round(dut, stall):
+    bench = await NttBench.start(dut, stall)
+    bench.ring("Q8380417")
+    edges = [8192 * random.randrange(1022) + 4096 + near for near in (-1, 0, 1, 4096) * 64]
+    rows = [polynomial(DSA_Q), edges]
+    for slot, values in enumerate(rows):
+        bench.put(slot, values)
+    lows = bench.buffer(random.randbytes(2 * 416), "SECOND_ADDRESS")
+    bench.add("HASH", MODE="SHAKE256")
+    highs = [
+        bench.store(slot, 10, "MEMORY_AND_HASH", SECOND="SPLIT_13", offset=4095) for slot in (0, 1)
+    ]
+    bench.add("MOVE", SOURCE="MEMORY", SINK="HASH", LAST=1)
+    bench.squeeze(64)
+    await bench.run()
+    halves = [DsaRing()(values).power_2_round(13) for values in rows]
+    assert [high() for high in highs] == [t1.coeffs for t1, _ in halves]
+    assert bench.core.memory[lows] == b"".join(t0.bit_pack_t0() for _, t0 in halves)
+
+
+@cocotb.test()
 async def large_polynomials_are_sampled_in_parts_and_reversed(dut):
     bench = await NttBench.start(dut, 0.2)
     bench.ring("Q12289")
@@ -448,6 +497,10 @@ REFUSED = {
         [form(WIDTH=24), move(SINK="MEMORY")],
         [form(RULE="HINT"), move(SINK="MEMORY")],
         [form(WIDTH=20), ("EXPAND", {"MODE": "SHAKE128"})],
+        [form(SECOND="LOW_4"), ("EXPAND", {"MODE": "SHAKE128"})],
+        [form(SECOND="LOW_3"), move(SINK="MEMORY")],
+        [form(SECOND="SPLIT_13"), move(SINK="MEMORY")],
+        [form(SECOND="SPLIT_13", WIDTH=10), move(SINK="NONE")],
         *(
             [form(**fields), move(SOURCE="MEMORY")]
             for fields in (
@@ -461,6 +514,8 @@ REFUSED = {
                 {"RULE": "DROP"},
                 {"RULE": "HINT"},
                 {"LENGTH": 3},
+                {"SECOND": "LOW_4", "LENGTH": "N64"},
+                {"SECOND": "SPLIT_13", "WIDTH": 10},
             )
         ),
     ],
@@ -485,7 +540,9 @@ def residue(dut):
     registers += [mover.u_unpack.buffer_q, mover.u_unpack.window_q, mover.u_decode.values_o]
     registers += [mover.u_pack.step_q, mover.u_pack.buffer_q, mover.u_fifo.head_o]
     registers += [mover.u_squeeze.beat_q, mover.u_squeeze.high_q, mover.u_absorb.held_q]
-    registers += [dut.keccak_in_data_o]
+    registers += [dut.keccak_in_data_o, dut.dma_dat_o, dut.second_dat]
+    registers += [mover.u_second.u_pack.step_q, mover.u_second.u_pack.buffer_q]
+    registers += [column.low_q for column in mover.u_second.g_column]
     registers += [mover.u_unpack.fields_o, mover.u_decode.upper_q, mover.u_ball.signs_q]
     memories = [mover.u_absorb.seeds_q, mover.u_ball.cells_q]
     memories += [
@@ -518,6 +575,10 @@ async def a_bad_command_is_named_and_wipes_the_engine(dut):
     bench.put(0, polynomial(3329))
     bench.add("ADDRESS", MEMORY_BYTES - 100)
     bench.add("MOVE", SINK="MEMORY")
+    assert await bench.refused() == "bus"
+    bench.put(0, polynomial(3329))
+    bench.add("SECOND_ADDRESS", MEMORY_BYTES - 100)
+    bench.store(0, 10, SECOND="SPLIT_13")
     assert await bench.refused() == "bus"
     bench.load(await bench.core.read("INPUT_SLOTS") - 1, polynomial(3329))
     assert await bench.refused() == "none"
@@ -557,12 +618,14 @@ async def wipe_and_reset_in_mid_list_leave_nothing(dut):
         slot = 31 if attempt == 11 else random.randrange(32)
         bench.ring("Q8380417")
         bench.seed("SHAKE256", random.randbytes(64))
-        bench.format(WIDTH=20)
+        bench.buffer(bytes(128 + 416), "SECOND_ADDRESS")
+        bench.format(WIDTH=20, SECOND="LOW_4")
         bench.add("EXPAND", TO=slot, MODE="SHAKE256", LONG_SEED=1)
         bench.fetch(slot, slot)
         bench.add("TRANSFORM", SLOT=slot)
         bench.add("HASH", MODE="SHA3_512")
         bench.store(slot, 12, sink="MEMORY_AND_HASH", POINT="COARSE", scale=2**28)
+        bench.store(slot, 10, SECOND="SPLIT_13")
         await bench.send()
         await bench.core.idle(60 + delay)
         if attempt % 3 == 2:

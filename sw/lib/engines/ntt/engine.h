@@ -99,6 +99,11 @@ WT_INLINE void wt_ntt_set_addend(wt_ntt_job *job, uint32_t addend) {
 
 void wt_ntt_set_format(wt_ntt_job *job, const wt_ntt_format *format);
 
+/* Where WT_NTT_ALSO_STORE and WT_NTT_SPLIT_13 write, one polynomial after another. */
+WT_INLINE void wt_ntt_set_second_address(wt_ntt_job *job, uint8_t *bytes) {
+    wt_ntt_push(job, WT_NTT_SECOND_ADDRESS, wt_ntt_address(bytes));
+}
+
 /* Arithmetic. Operands and results are below q, but an input may reach 2^12 modulo 3329, and 2^24
  * modulo 12289 and 8380417. The result may replace any operand. */
 

@@ -36,6 +36,7 @@ typedef struct {
     unsigned ring;
     uint32_t q_inverse; /* modulo 2^32 */
     int32_t factor, addend;
+    uint8_t *second;
 } wt_ntt_twin_state;
 
 typedef struct {

@@ -12,40 +12,12 @@ WT_INLINE unsigned t_slot(unsigned i) { return 2 * i; }
 WT_INLINE unsigned small_slot(unsigned n) { return 2 * n + 1; }
 
 /* Power2Round (algorithm 35), and the encodings of its two parts. */
-static const wt_ntt_format t1_out = {.layout = 10 | WT_NTT_COARSE, .offset = 4095,
-                                     .scale = 1 << 25};
-static const wt_ntt_format t0_out = {.layout = 13 | WT_NTT_COMPLEMENT, .offset = 4097};
-
-/* Algorithm 31, for polynomials `from` to `to` of s1 and s2. */
-static void sample_smalls(wt_ntt_job *job, const wt_ml_dsa_parameters *set, unsigned from,
-                          unsigned to) {
-    wt_ntt_set_format(job, &set->small_sample);
-    for (unsigned n = from; n < to; n++) {
-        wt_ml_dsa_sample_secret(job, n % TURNS, n);
-        wt_ntt_fetch(job, small_slot(n), n % TURNS, WT_NTT_PLUS_ADDEND);
-    }
-}
-
-/* Those of s1 are transformed once they have left. */
-static void store_smalls(wt_ntt_job *job, const wt_ml_dsa_parameters *set, uint8_t *secret,
-                         unsigned from, unsigned to) {
-    const wt_ntt_format eta_less_s = {
-        .layout = wt_ntt_format_width(&set->small) | WT_NTT_COMPLEMENT | WT_NTT_WRAP,
-        .offset = set->eta + 1};
-    wt_ntt_set_format(job, &eta_less_s);
-    for (unsigned n = from; n < to; n++) {
-        wt_ntt_store(job, secret + wt_ml_dsa_small_at(set, n), small_slot(n), WT_NTT_STORE);
-        if (n < set->l) {
-            wt_ntt_transform(job, small_slot(n));
-        }
-    }
-}
+static const wt_ntt_format t1_and_t0 = {.layout = 10 | WT_NTT_SPLIT_13, .offset = 4095};
 
 static wt_status generate(const wt_ml_dsa_parameters *set, uint8_t *public_key, uint8_t *secret,
                           const uint8_t *coins) {
     unsigned k = set->k, l = set->l;
     const uint8_t *rho = secret;
-    uint8_t *t0 = secret + wt_ml_dsa_small_at(set, l + k);
     int32_t storage[WT_NTT_STORAGE(MAX_SLOTS, N)];
     wt_ntt_job job;
 
@@ -64,9 +36,16 @@ static wt_status generate(const wt_ml_dsa_parameters *set, uint8_t *public_key, 
 
     wt_ntt_set_factor(&job, Q - TIMES_R(1));
     wt_ntt_set_addend(&job, set->eta);
-    sample_smalls(&job, set, 0, l);
-    store_smalls(&job, set, secret, 0, l);
-    sample_smalls(&job, set, l, l + k);
+    /* s1, s2 and t0 follow each other in the key, and are stored as they are made. */
+    wt_ntt_set_second_address(&job, secret + wt_ml_dsa_small_at(set, 0));
+    wt_ntt_set_format(&job, &set->small_sample);
+    for (unsigned n = 0; n < l + k; n++) {
+        wt_ml_dsa_sample_secret(&job, n % TURNS, n);
+        wt_ntt_fetch(&job, small_slot(n), n % TURNS, WT_NTT_PLUS_ADDEND);
+        if (n < l) {
+            wt_ntt_transform(&job, small_slot(n));
+        }
+    }
 
     wt_ntt_set_factor(&job, UNSCALE);
     wt_ntt_set_format(&job, &wt_ml_dsa_uniform);
@@ -82,14 +61,11 @@ static wt_status generate(const wt_ml_dsa_parameters *set, uint8_t *public_key, 
 
     wt_ntt_hash_start(&job, WT_NTT_SHAKE256, 0, 0);
     wt_ntt_absorb(&job, rho, SEED_BYTES, 0);
+    wt_ntt_set_format(&job, &t1_and_t0);
     for (unsigned i = 0; i < k; i++) {
-        wt_ntt_set_format(&job, &t1_out);
         wt_ntt_store(&job, public_key + SEED_BYTES + i * T1_BYTES, t_slot(i),
                      WT_NTT_STORE_AND_ABSORB | (i == k - 1 ? WT_NTT_LAST : 0));
-        wt_ntt_set_format(&job, &t0_out);
-        wt_ntt_store(&job, t0 + i * T0_BYTES, t_slot(i), WT_NTT_STORE);
     }
-    store_smalls(&job, set, secret, l, l + k);
     wt_ntt_squeeze(&job, secret + SECRET_TR_AT, DIGEST_BYTES);
 
     wt_ntt_engine_await_outputs(&job, seeded);

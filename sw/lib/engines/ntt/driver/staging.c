@@ -6,8 +6,8 @@
 
 void wt_ntt_run(wt_ntt_job *job, uint32_t command, uintptr_t operand) {
     (void)job;
-    wt_core_write(WT_NTT_BASE, command,
-                  command == WT_NTT_ADDRESS ? wt_dma_address((const void *)operand) : operand);
+    bool points = command == WT_NTT_ADDRESS || command == WT_NTT_SECOND_ADDRESS;
+    wt_core_write(WT_NTT_BASE, command, points ? wt_dma_address((const void *)operand) : operand);
 }
 
 /* Packs `count` values that the rule keeps into the staging. Up to 7 more may be left waiting
@@ -45,7 +45,7 @@ void wt_ntt_run_sample(wt_ntt_job *job, unsigned input, size_t first) {
     uint32_t staged = layout & ~WT_NTT_FORMAT_LENGTH_MASK;
 
     if (drops) {
-        staged &= WT_NTT_FORMAT_WIDTH_MASK | WT_NTT_REVERSED;
+        staged &= WT_NTT_FORMAT_WIDTH_MASK | WT_NTT_REVERSED | WT_NTT_FORMAT_SECOND_MASK;
         wt_ntt_run(job, WT_NTT_OFFSET, 0);
     }
     wt_ntt_run(job, WT_NTT_FORMAT, staged | (count == WT_NTT_BATCH ? WT_NTT_64 : 0));

@@ -22,6 +22,30 @@ static void scatter(const wt_ntt_job *job, int32_t *cells, size_t index, size_t 
     }
 }
 
+static void store_second(wt_ntt_job *job, const int32_t *values, size_t count, unsigned width) {
+    wt_ntt_pack(job->twin.second, values, count, width);
+    job->twin.second += count / 8 * width;
+}
+
+/* For an input slot that has just been filled. */
+static void also_store(wt_ntt_job *job, const int32_t *cells) {
+    uint32_t second = job->soft.format.layout & WT_NTT_FORMAT_SECOND_MASK;
+    if (second != WT_NTT_FORMAT_SECOND_NONE) {
+        store_second(job, cells, WT_NTT_SLOT_SIZE, second == WT_NTT_ALSO_STORE(3) ? 3 : 4);
+    }
+}
+
+static void split_batch(wt_ntt_job *job) {
+    int32_t *values = job->soft.values;
+    for (size_t i = 0; i < WT_NTT_BATCH; i++) {
+        values[i] = ~values[i];
+    }
+    store_second(job, values, WT_NTT_BATCH, 13);
+    for (size_t i = 0; i < WT_NTT_BATCH; i++) {
+        values[i] = ~values[i] >> 13;
+    }
+}
+
 /* Unpacks a batch into a polynomial, keeps `missing` values at most, and returns how many. */
 static size_t unpack_batch(wt_ntt_job *job, int32_t *cells, size_t index, const uint8_t *bytes,
                            size_t missing) {
@@ -46,6 +70,7 @@ void wt_ntt_run_sample(wt_ntt_job *job, unsigned input, size_t first) {
         done += unpack_batch(job, wt_ntt_input(job, input), first + done, job->soft.staging,
                              count - done);
     }
+    also_store(job, wt_ntt_input(job, input));
 }
 
 void wt_ntt_twin_move(wt_ntt_job *job, uint32_t operand) {
@@ -64,6 +89,9 @@ void wt_ntt_twin_move(wt_ntt_job *job, uint32_t operand) {
         }
         memcpy(soft->values, from + done, sizeof soft->values);
         convert(job, soft->values, WT_NTT_BATCH);
+        if ((soft->format.layout & WT_NTT_FORMAT_SECOND_MASK) == WT_NTT_SPLIT_13) {
+            split_batch(job);
+        }
         if (sink == WT_NTT_MOVE_SINK_SLOT) {
             scatter(job, to, done, WT_NTT_BATCH);
         } else if (sink != WT_NTT_MOVE_SINK_NONE) {
@@ -73,5 +101,8 @@ void wt_ntt_twin_move(wt_ntt_job *job, uint32_t operand) {
         if (sink == WT_NTT_COMPARE) {
             job->flags |= ~wt_ct_mask(wt_equal(soft->staging, bytes, len)) & WT_NTT_DIFFERENT;
         }
+    }
+    if (sink == WT_NTT_MOVE_SINK_SLOT) {
+        also_store(job, to);
     }
 }

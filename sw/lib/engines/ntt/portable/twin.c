@@ -28,6 +28,7 @@ void wt_ntt_run(wt_ntt_job *job, uint32_t command, uintptr_t operand) {
     case WT_NTT_TRANSFORM: wt_ntt_twin_transform(job, word); break;
     case WT_NTT_MULTIPLY: wt_ntt_twin_multiply(job, word); break;
     case WT_NTT_MOVE: wt_ntt_twin_move(job, word); break;
+    case WT_NTT_SECOND_ADDRESS: job->twin.second = (uint8_t *)operand; break;
     case WT_NTT_MARK: job->flags = word & WT_NTT_MARK_FORGET_MASK ? 0 : job->flags; break;
     default: break;
     }
