@@ -131,8 +131,10 @@ module wt_ntt_move_control #(
   assign interleaves = is_expand && hash_mode_o == wt_ntt_regs_pkg::HASH_MODE_SHAKE128;
   assign bad_second =
       format.length != wt_ntt_regs_pkg::FORMAT_LENGTH_N256 || format.reversed
-      || (format.second == wt_ntt_regs_pkg::FORMAT_SECOND_SPLIT_13
-          ? !(route.from_slot && packs && format.width == 5'd10) : !to_slot || interleaves);
+      || (format.second < wt_ntt_regs_pkg::FORMAT_SECOND_LOW_12 ? !to_slot || interleaves
+                                                                : !(route.from_slot && packs))
+      || (format.second == wt_ntt_regs_pkg::FORMAT_SECOND_SPLIT_13 && format.width != 5'd10)
+      || format.second > wt_ntt_regs_pkg::FORMAT_SECOND_SPLIT_13;
   assign bad_format =
       (route.from_slot ? packs && !PackedWidths[format.width] : !UnpackedWidths[format.width])
       || format.field > wt_ntt_regs_pkg::FORMAT_FIELD_BALL || (joins && format.width != 5'd16)

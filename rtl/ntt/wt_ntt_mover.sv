@@ -267,7 +267,7 @@ module wt_ntt_mover #(
     .busy_o(second_busy), .ready_o(second_ready),
     .placed_i(input_write_o[Columns+:Columns] | input_write_o[0+:Columns]),
     .placed_values_i(input_data_o),
-    .split_valid_i(head_valid && pack_ready), .split_values_i(head_values),
+    .packed_i(head_valid && pack_ready), .packed_values_i(head_values),
     .write_start_o(second_start_o), .write_address_o(second_address_o),
     .write_bytes_o(second_bytes_o), .write_busy_i(second_busy_i), .write_valid_o(second_valid_o),
     .write_ready_i(second_ready_i), .write_data_o(second_data_o)

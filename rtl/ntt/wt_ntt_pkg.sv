@@ -28,7 +28,7 @@ package wt_ntt_pkg;
     logic [1:0]  length;
     logic        reversed;
     logic [5:0]  buckets;
-    logic [1:0]  second;
+    logic [2:0]  second;
     logic [25:0] offset;
     logic [31:0] scale;
     logic [24:0] bound;

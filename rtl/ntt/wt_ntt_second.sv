@@ -1,12 +1,12 @@
 // The second stream to memory, which FORMAT.SECOND turns on. It packs the low bits of the values
-// that are placed in an input slot, or the bits that a split takes off those being packed. Each
-// polynomial is one transfer, and lies right after the one before.
+// that are placed in an input slot, or of those that the first stream packs. Each polynomial is one
+// transfer, and lies right after the one before.
 module wt_ntt_second #(
   parameter int COLUMNS = 4
 ) (
   input  logic                     clk_i,
   input  logic                     clear_i,
-  input  logic [1:0]               mode_i,  // constant while busy_o
+  input  logic [2:0]               mode_i,  // constant while busy_o
   input  logic                     points_i,
   input  logic [31:0]              address_i,
   output logic                     busy_o,  // from the cycle after a value comes
@@ -14,8 +14,8 @@ module wt_ntt_second #(
 
   input  logic [COLUMNS-1:0]       placed_i,  // these columns are new, and hold until ready_o
   input  logic [COLUMNS-1:0][24:0] placed_values_i,
-  input  logic                     split_valid_i,
-  input  logic [COLUMNS-1:0][24:0] split_values_i,
+  input  logic                     packed_i,  // a step passes there, if ready_o
+  input  logic [COLUMNS-1:0][24:0] packed_values_i,
 
   output logic                     write_start_o,
   output logic [31:0]              write_address_o,
@@ -30,34 +30,37 @@ module wt_ntt_second #(
   logic [COLUMNS-1:0][24:0] values;
   logic [COLUMNS-1:0] arrived, waiting_q, held_q;
   logic [4:0] width;
-  logic enabled, splits, pack_ready, pack_empty, unused_bits;
+  logic enabled, beside_packer, splits, pack_ready, pack_empty, unused_bits;
 
   assign enabled = mode_i != wt_ntt_regs_pkg::FORMAT_SECOND_NONE;
   assign splits = mode_i == wt_ntt_regs_pkg::FORMAT_SECOND_SPLIT_13;
-  assign width = splits ? 5'd13 : mode_i == wt_ntt_regs_pkg::FORMAT_SECOND_LOW_3 ? 5'd3 : 5'd4;
+  assign beside_packer = mode_i >= wt_ntt_regs_pkg::FORMAT_SECOND_LOW_12;
+  assign width = beside_packer ? 5'd12 + 5'(splits) :
+                 mode_i == wt_ntt_regs_pkg::FORMAT_SECOND_LOW_3 ? 5'd3 : 5'd4;
   assign write_bytes_o = {6'b0, width, 5'b0};
-  assign unused_bits = ^{placed_values_i, split_values_i};
+  assign unused_bits = ^{placed_values_i, packed_values_i};
 
   // Sampling fills the columns in turn, some in a cycle. The last one completes a step, and a
   // column that is written while it holds a value belongs to the next step.
   assign arrived = enabled ? placed_i | waiting_q : '0;
-  assign ready_o = pack_ready || !(splits || arrived[Last]);
+  assign ready_o = pack_ready || !(beside_packer || arrived[Last]);
 
   for (genvar column = 0; column < COLUMNS; column++) begin : g_column
+    logic [12:0] bits;
     logic [3:0] low_q, low;
 
+    assign bits = packed_values_i[column][12:0] ^ {13{splits}};
     assign low = held_q[column] ? low_q : placed_values_i[column][3:0];
-    assign values[column] = {12'b0, ~split_values_i[column][12:4],
-                             splits ? ~split_values_i[column][3:0] : low};
+    assign values[column] = {12'b0, bits[12:4], beside_packer ? bits[3:0] : low};
 
     always_ff @(posedge clk_i) begin
       if (clear_i || (arrived[column] && ready_o)) low_q <= placed_values_i[column][3:0];
     end
   end
 
-  wt_ntt_pack #(.COLUMNS(COLUMNS), .WIDTHS(32'b10_0000_0001_1000), .MAX_WIDTH(13)) u_pack (
+  wt_ntt_pack #(.COLUMNS(COLUMNS), .WIDTHS(32'b11_0000_0001_1000), .MAX_WIDTH(13)) u_pack (
     .clk_i, .clear_i, .enable_i(enabled), .width_i(width),
-    .valid_i(splits ? split_valid_i : arrived[Last]), .ready_o(pack_ready), .values_i(values),
+    .valid_i(beside_packer ? packed_i : arrived[Last]), .ready_o(pack_ready), .values_i(values),
     .valid_o(write_valid_o), .ready_i(write_ready_i), .word_o(write_data_o), .empty_o(pack_empty)
   );
 

@@ -224,6 +224,8 @@ class Model:
             hints = unpack(self.memory[span.start : span.start + 128], 1)
             cells = self.coefficients(rest["from"])[: self.count]
             values = [self.convert(x, hint) for x, hint in zip(cells, hints, strict=False)]
+            if self.option("SECOND") == "LOW_12":
+                self.store_second(values, 12)
             if self.option("SECOND") == "SPLIT_13":
                 self.store_second([~y for y in values], 13)
                 values = [y >> 13 for y in values]

@@ -204,6 +204,20 @@ async def a_split_gives_both_halves_of_power2round(dut, stall):
 
 
 @cocotb.test()
+@cocotb.parametrize(stall=[0.0, 0.7])
+async def one_pass_stores_a_key_twice(dut, stall):
+    bench = await NttBench.start(dut, stall)
+    values = polynomial(3329)
+    bench.put(1, values)
+    copies = bench.buffer(random.randbytes(2 * 384), "SECOND_ADDRESS")
+    stored = bench.store(1, 12, SECOND="LOW_12")
+    bench.store(1, 1, "COMPARE", SECOND="LOW_12")
+    await bench.run()
+    assert stored() == values
+    assert bench.core.memory[copies] == 2 * KemRing()(values).encode(12)
+
+
+@cocotb.test()
 async def large_polynomials_are_sampled_in_parts_and_reversed(dut):
     bench = await NttBench.start(dut, 0.2)
     bench.ring("Q12289")
@@ -498,6 +512,7 @@ REFUSED = {
         [form(RULE="HINT"), move(SINK="MEMORY")],
         [form(WIDTH=20), ("EXPAND", {"MODE": "SHAKE128"})],
         [form(SECOND="LOW_4"), ("EXPAND", {"MODE": "SHAKE128"})],
+        [form(SECOND=5), move(SINK="MEMORY")],
         [form(SECOND="LOW_3"), move(SINK="MEMORY")],
         [form(SECOND="SPLIT_13"), move(SINK="MEMORY")],
         [form(SECOND="SPLIT_13", WIDTH=10), move(SINK="NONE")],
@@ -515,7 +530,7 @@ REFUSED = {
                 {"RULE": "HINT"},
                 {"LENGTH": 3},
                 {"SECOND": "LOW_4", "LENGTH": "N64"},
-                {"SECOND": "SPLIT_13", "WIDTH": 10},
+                {"SECOND": "LOW_12"},
             )
         ),
     ],

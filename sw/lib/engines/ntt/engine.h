@@ -99,7 +99,7 @@ WT_INLINE void wt_ntt_set_addend(wt_ntt_job *job, uint32_t addend) {
 
 void wt_ntt_set_format(wt_ntt_job *job, const wt_ntt_format *format);
 
-/* Where WT_NTT_ALSO_STORE and WT_NTT_SPLIT_13 write, one polynomial after another. */
+/* Where a format's second output goes, one polynomial after another. */
 WT_INLINE void wt_ntt_set_second_address(wt_ntt_job *job, uint8_t *bytes) {
     wt_ntt_push(job, WT_NTT_SECOND_ADDRESS, wt_ntt_address(bytes));
 }

@@ -56,11 +56,11 @@ typedef struct {
 /* Modulo 12289, a slot is written in bit-reversed order. That takes a cycle for each value. */
 #define WT_NTT_REVERSED WT_NTT_FORMAT_REVERSED_MASK
 
-/* What a move of 256 values also writes at the second address: the low 3 or 4 bits of each value
- * that goes to a slot, unless it is expanded by SHAKE128. Or a store of width 10 splits each
- * result: the low 13 bits go there, inverted, and the rest is stored. */
-#define WT_NTT_ALSO_STORE(width) \
-    ((width) == 3 ? WT_NTT_FORMAT_SECOND_LOW_3 : WT_NTT_FORMAT_SECOND_LOW_4)
+/* A move of 256 values can also write the low bits of each result at the second address. */
+#define WT_NTT_ALSO_3 WT_NTT_FORMAT_SECOND_LOW_3 /* into a slot, but not expanded by SHAKE128 */
+#define WT_NTT_ALSO_4 WT_NTT_FORMAT_SECOND_LOW_4 /* likewise */
+#define WT_NTT_ALSO_12 WT_NTT_FORMAT_SECOND_LOW_12 /* in a store */
+/* In a store of width 10: the low 13 bits go there inverted, and the rest is the result. */
 #define WT_NTT_SPLIT_13 WT_NTT_FORMAT_SECOND_SPLIT_13
 
 static inline unsigned wt_ntt_format_width(const wt_ntt_format *format) {

@@ -24,7 +24,8 @@
         .gamma2 = g2,                                                                       \
         .shifted_z_addend = TIMES_R((g1 - beta - 1ull) * WT_NTT_ONE_OVER(Q, N) % Q),        \
         .small_sample = FORMAT(4 | WT_NTT_DROP | (eta_ == 2 ? WT_NTT_MODULO_5 : 0) |        \
-                               WT_NTT_ALSO_STORE(eta_ == 2 ? 3 : 4), 0, 2 * eta_ + 1),      \
+                               (eta_ == 2 ? WT_NTT_ALSO_3 : WT_NTT_ALSO_4),                 \
+                               0, 2 * eta_ + 1),                                            \
         .small = FORMAT((eta_ == 2 ? 3 : 4) | WT_NTT_FLAG, 0, 2 * eta_ + 1),                \
         .mask = FORMAT(z_bits | WT_NTT_COMPLEMENT | WT_NTT_WRAP, g1 + 1, 0),                \
         .z_check = NORM_CHECK(g1 - beta),                                                   \

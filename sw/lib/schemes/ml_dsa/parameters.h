@@ -26,7 +26,7 @@ typedef struct {
     uint32_t gamma2;
     uint32_t shifted_z_addend; /* (gamma1 - beta - 1) * R / 256 */
 
-    wt_ntt_format small_sample; /* algorithm 15, as eta - s */
+    wt_ntt_format small_sample; /* algorithm 15, as eta - s, which it also stores */
     wt_ntt_format small;        /* eta - s, either way; flags one above 2 * eta */
     wt_ntt_format mask;         /* bytes to y, and z to bytes */
     wt_ntt_format z_check;      /* flags |z| >= gamma1 - beta */

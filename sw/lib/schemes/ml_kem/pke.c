@@ -22,7 +22,7 @@ WT_INLINE unsigned entry_slot(unsigned i, unsigned j) {
 #define BINOMIAL(eta) {.layout = 2 * (eta) | WT_NTT_BINOMIAL | WT_NTT_WRAP, .offset = -(eta)}
 
 static const struct {
-    wt_ntt_format eta[2], uniform, encoded, checked, message_in, message_out;
+    wt_ntt_format eta[2], uniform, encoded, twice, checked, message_in, message_out;
     struct {
         wt_ntt_format u_out, v_out, u_in, v_in;
     } compressed[2];
@@ -30,6 +30,7 @@ static const struct {
     .eta = {BINOMIAL(2), BINOMIAL(3)},
     .uniform = {.layout = 12 | WT_NTT_DROP, .bound = Q},
     .encoded = {.layout = 12},
+    .twice = {.layout = 12 | WT_NTT_ALSO_12},
     .checked = {.layout = 12 | WT_NTT_FLAG, .bound = Q},
     .message_in = DECOMPRESS(1),
     .message_out = COMPRESS(1),
@@ -81,14 +82,13 @@ void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t
         wt_ntt_store(job, s + i * WT_KPKE_POLY_BYTES, vector_slot(i), WT_NTT_STORE);
     }
     wt_ntt_hash_start(job, WT_NTT_SHA3_256, 0, 0);
+    wt_ntt_set_second_address(job, t_copy);
+    wt_ntt_set_format(job, &formats.twice);
 #pragma GCC unroll 1
     for (unsigned i = 0; i < k; i++) {
         wt_ntt_store(job, t + i * WT_KPKE_POLY_BYTES, sum_slot(i), WT_NTT_STORE_AND_ABSORB);
-        if (i == k - 1) {
-            wt_ntt_absorb(job, t + k * WT_KPKE_POLY_BYTES, WT_KPKE_SEED_BYTES, WT_NTT_LAST);
-        }
-        wt_ntt_store(job, t_copy + i * WT_KPKE_POLY_BYTES, sum_slot(i), WT_NTT_STORE);
     }
+    wt_ntt_absorb(job, t + k * WT_KPKE_POLY_BYTES, WT_KPKE_SEED_BYTES, WT_NTT_LAST);
 }
 
 void wt_kpke_read_key(wt_ntt_job *job, unsigned k, uint8_t hash[32], const uint8_t *public_key) {

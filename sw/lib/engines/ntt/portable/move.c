@@ -31,7 +31,7 @@ static void store_second(wt_ntt_job *job, const int32_t *values, size_t count, u
 static void also_store(wt_ntt_job *job, const int32_t *cells) {
     uint32_t second = job->soft.format.layout & WT_NTT_FORMAT_SECOND_MASK;
     if (second != WT_NTT_FORMAT_SECOND_NONE) {
-        store_second(job, cells, WT_NTT_SLOT_SIZE, second == WT_NTT_ALSO_STORE(3) ? 3 : 4);
+        store_second(job, cells, WT_NTT_SLOT_SIZE, second == WT_NTT_ALSO_3 ? 3 : 4);
     }
 }
 
@@ -76,6 +76,7 @@ void wt_ntt_run_sample(wt_ntt_job *job, unsigned input, size_t first) {
 void wt_ntt_twin_move(wt_ntt_job *job, uint32_t operand) {
     wt_ntt_soft_state *soft = &job->soft;
     uint32_t sink = operand & WT_NTT_MOVE_SINK_MASK;
+    uint32_t second = soft->format.layout & WT_NTT_FORMAT_SECOND_MASK;
     size_t count = wt_ntt_format_count(&soft->format);
     size_t len = wt_ntt_format_bytes(&soft->format, WT_NTT_BATCH);
     int32_t *to = wt_ntt_input(job, WT_NTT_FIELD(operand, MOVE_TO));
@@ -89,7 +90,9 @@ void wt_ntt_twin_move(wt_ntt_job *job, uint32_t operand) {
         }
         memcpy(soft->values, from + done, sizeof soft->values);
         convert(job, soft->values, WT_NTT_BATCH);
-        if ((soft->format.layout & WT_NTT_FORMAT_SECOND_MASK) == WT_NTT_SPLIT_13) {
+        if (second == WT_NTT_ALSO_12) {
+            store_second(job, soft->values, WT_NTT_BATCH, 12);
+        } else if (second == WT_NTT_SPLIT_13) {
             split_batch(job);
         }
         if (sink == WT_NTT_MOVE_SINK_SLOT) {
