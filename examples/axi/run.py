@@ -3,6 +3,7 @@
 It needs `pip install cmake pythondata-cpu-picorv32`, and takes the compilers that Wattle installs.
 """
 
+import shutil
 from pathlib import Path
 
 import pythondata_cpu_picorv32
@@ -28,6 +29,8 @@ def main() -> None:
     tools.run("cmake", ["-S", HERE, "-B", BUILD, *(f"-D{k}={v}" for k, v in SETTINGS.items())])
     tools.run("cmake", ["--build", BUILD, "--parallel", str(tools.jobs())])
     (BUILD / "firmware.hex").write_text((BUILD / "firmware").read_bytes().hex("\n") + "\n")
+    for rom in (RTL / "aes").glob("*.hex"):  # the core reads them from the working folder
+        shutil.copy(rom, BUILD)
 
     sources = [RTL / "common" / f"wt_axi_{name}.sv" for name in ("lite_slave", "master")]
     sources += [HERE / "aes_on_axi.sv", HERE / "soc.sv"]
