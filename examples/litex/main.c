@@ -16,11 +16,12 @@
 #include "wattle/sha3.h"
 #include "wattle/x25519.h"
 
-#define MESSAGE_BYTES 1000
+/* Long enough that even PicoRV32, which shares its bus with DMA, is asleep before AES ends. */
+#define MESSAGE_BYTES 4000
 
 /* At the start of main RAM's last 16 KiB, since LiteX's linker script keeps variables in SRAM. */
 static struct {
-    _Alignas(4) uint8_t in[MESSAGE_BYTES], out[1024], secret[2048];
+    _Alignas(4) uint8_t in[MESSAGE_BYTES], out[4096], secret[2048];
 } *const buffers = (void *)(MAIN_RAM_BASE + MAIN_RAM_SIZE - 0x4000);
 
 static void show(const char *name, wt_status status, size_t len) {
@@ -49,7 +50,9 @@ static void run_schemes(void) {
 #endif
 #ifdef WATTLE_AES_BASE
     uint8_t *tag = out, *text = out + 16;
-    show("aes-128-gcm", wt_aes_gcm_encrypt(text, tag, 16, in, 16, in, 12, NULL, 0, in, 1000), 64);
+    wt_status sealed =
+        wt_aes_gcm_encrypt(text, tag, 16, in, 16, in, 12, NULL, 0, in, MESSAGE_BYTES);
+    show("aes-128-gcm", sealed, 64);
 #endif
 #ifdef WATTLE_BCH_BASE
     uint32_t errors;

@@ -26,7 +26,7 @@ from wattle import WattleError, add_wattle
 from wattle.base.paths import EXAMPLES
 from wattle.toolchain import tools
 
-MESSAGE = bytes(at % 256 for at in range(1000))
+MESSAGE = bytes(at % 256 for at in range(4000))
 
 
 def stock_soc(integrated_rom_size=4096, **options):
