@@ -26,6 +26,12 @@ SWITCH = Proof(
     ["dma_switch.sv"],
     {"MASTERS": 8, "WIDE": 0xF4, "RAM_WORDS": RAM_BYTES // 4, "ROM_WORDS": LOADER_BYTES // 4},
 )
+JOIN = Proof(
+    "wt_ntt_join",
+    [RTL / "ntt" / "wt_ntt_join.sv"],
+    ["ntt_join.sv"],
+    {"PIPELINED": 1, "BEAT_BITS": 2},
+)
 REGISTER_BUSES = {
     bus: Proof(
         f"{bus}_proof",
@@ -167,6 +173,12 @@ def test_the_dma_switch_serves_each_master_in_turn_and_protects_the_loader(tmp_p
     assert SWITCH.by_induction(tmp_path, 4) is None
 
 
+@pytest.mark.parametrize("pipelined", [0, 1])
+def test_two_masters_share_the_lattice_engines_port(tmp_path, pipelined):
+    proof = replace(JOIN, parameters={**JOIN.parameters, "PIPELINED": pipelined})
+    assert proof.by_induction(tmp_path, 2) is None
+
+
 @pytest.mark.parametrize("bus", REGISTER_BUSES)
 def test_a_register_bus_reaches_the_port_once_for_each_transfer(tmp_path, bus):
     assert REGISTER_BUSES[bus].by_reachability(tmp_path) is None
@@ -256,6 +268,7 @@ PLANTED = {
         ("by_reachability",),
         (" && !(s_axi_arvalid && wb_we_o)", ""),
     ),
+    "join": (JOIN, ("by_unrolling", 6), ("owners_q[answered_q];", "owner_q;")),
     "4_kib": (AXI_MASTER, ("by_induction", 2), ("next_q[9:0] != '0", "next_q[10:0] != '0")),
     "axi_error": (AXI_MASTER, ("by_induction", 2), ("m_axi_bresp[1]", "m_axi_bresp[0]")),
     "runner": (RUNNER, ("by_induction", 2), ("!differs_q && !verified_o", "!differs_q")),
@@ -294,6 +307,7 @@ def test_the_properties_pass_the_linter(tmp_path):
         RAM,
         DMA,
         SWITCH,
+        JOIN,
         *REGISTER_BUSES.values(),
         AXI_MASTER,
         RUNNER,
