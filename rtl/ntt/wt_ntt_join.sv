@@ -43,7 +43,10 @@ module wt_ntt_join #(
     assign err_o = {2{err_i}};  // both give up, since only that cancels the beats under way
 
     always_ff @(posedge clk_i) begin
-      if (stb_o && !stall_i) {owners_q[asked_q], asked_q} <= {owner_q, asked_q + 4'd1};
+      if (stb_o && !stall_i) begin
+        owners_q[asked_q] <= owner_q;
+        asked_q <= asked_q + 4'd1;
+      end
       if (ack_i) answered_q <= answered_q + 4'd1;
       if (!cyc_o) {asked_q, answered_q} <= '0;
       if (rst_i) owners_q <= '0;
