@@ -12,14 +12,28 @@ from wattle.hardware.configs import parse_config
 from wattle.hardware.cores import core_labels, load_core
 from wattle.toolchain import tools
 
-# Yosys reads ~N'(x) as (~N)'(x), and so builds other logic than a simulator runs.
 _OPERATOR_ON_CAST = re.compile(r"[~!-][\w:]+'\(")
+_JOINED_TARGETS = re.compile(r"\{[^{};]*\}(?=\s*<?=[^=])")
+_LOOP_VARIABLE = re.compile(r"for \((?:genvar|int) (\w+)")
+_INDEX = re.compile(r"\[[^\]]*")
+_SIGNAL = re.compile(r"(?<![\w'$])[a-z]\w*\b(?!::)")  # constants begin with a capital
+
+
+def misread_by_yosys(text: str) -> str | None:
+    """What to change in RTL from which Yosys would silently build other logic than is simulated."""
+    if found := _OPERATOR_ON_CAST.search(text):  # it reads ~N'(x) as (~N)'(x)
+        return f"put the cast of {found[0]} in brackets"
+    constants = set(_LOOP_VARIABLE.findall(text))
+    for targets in _JOINED_TARGETS.findall(text):  # it drops the target that a signal selects
+        if set(_SIGNAL.findall(" ".join(_INDEX.findall(targets)))) - constants:
+            return f"assign the parts of {targets} one by one"
+    return None
 
 
 def lint() -> None:
     for source in RTL.rglob("*.sv"):
-        if found := _OPERATOR_ON_CAST.search(source.read_text()):
-            raise WattleError("build_failed", f"{source}: put the cast of {found[0]} in brackets")
+        if advice := misread_by_yosys(source.read_text()):
+            raise WattleError("build_failed", f"{source}: {advice}")
     full, bare = parse_config("full"), parse_config("bare")
     for core in map(load_core, core_labels()):
         top = ["--top-module", core.module, *core.verilator_parameters]
