@@ -21,7 +21,8 @@ KNOWN_ANSWERS = {
     "field": "x25519_is_right|carries_cross|montgomery_products.*words=2$",
     "aes": "fips_197|every_mode_and_key_size/stall=0.0|counters_carry",
     "bch": "known_answers|every_position",
-    "ntt": "transforms_are_those|products_match|samplers_are.*stall=0.0|challenges_are.*stall=0.0",
+    "ntt": "transforms_are_those|products_match|(samplers_are|challenges_are|secrets_are|a_split)"
+    ".*stall=0.0",
     "keccak": "known_answer|digests_in_registers|trees_of",
     "sha256": "joins_a_head|hmac_whole|hkdf_keeps|each_chain.*n=24",
     "sha512": "joins_a_head|hmac_whole",
