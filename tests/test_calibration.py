@@ -55,7 +55,7 @@ def test_the_stated_error_follows_from_the_shipped_weights():
     assert RECORD["clock_gating"]
     assert fmean(errors) == pytest.approx(stated["mean_error"], abs=1e-4)
     assert max(errors) == pytest.approx(stated["worst_error"], abs=1e-4)
-    assert stated["mean_error"] <= 0.07 and stated["worst_error"] <= 0.25
+    assert stated["mean_error"] <= 0.025 and stated["worst_error"] <= 0.10
 
 
 def test_the_meter_still_counts_what_it_counted_for_the_record():
