@@ -47,12 +47,12 @@ WT_INLINE void add_product(wt_ntt_job *job, unsigned i, unsigned j, unsigned inp
 
 /* Samples `count` noises into the odd slots. The first k are the vector, and key generation needs
  * the transforms of the others too. */
-WT_INLINE void sample_noises(wt_ntt_job *job, unsigned k, unsigned count) {
+WT_INLINE void sample_noises(wt_ntt_job *job, unsigned k, unsigned count, unsigned turns) {
     wt_ntt_set_format(job, &formats.eta[k == 2]);
 #pragma GCC unroll 1
     for (unsigned n = 0; n < count; n++) {
-        wt_ntt_expand(job, turn_slot(n), WT_NTT_BY_SHAKE256(1), n);
-        wt_ntt_fetch(job, vector_slot(n), turn_slot(n), WT_NTT_ALONE);
+        wt_ntt_expand(job, n % turns, WT_NTT_BY_SHAKE256(1), n);
+        wt_ntt_fetch(job, vector_slot(n), n % turns, WT_NTT_ALONE);
         wt_ntt_transform(job, vector_slot(n));
         if (n < k) {
             wt_ntt_twist(job, vector_slot(n));
@@ -63,14 +63,15 @@ WT_INLINE void sample_noises(wt_ntt_job *job, unsigned k, unsigned count) {
 /* Algorithm 13. */
 void wt_kpke_keygen(wt_ntt_job *job, unsigned k, uint8_t *s, uint8_t *t, uint8_t *t_copy) {
     wt_ntt_set_factor(job, ONE);
-    sample_noises(job, k, 2 * k);
+    sample_noises(job, k, 2 * k, WT_KPKE_KEYGEN_INPUT_SLOTS);
     wt_ntt_set_format(job, &formats.uniform);
 #pragma GCC unroll 1
-    for (unsigned i = 0; i < k; i++) {
+    for (unsigned i = 0, turn = 2 * k; i < k; i++) {
 #pragma GCC unroll 1
-        for (unsigned j = 0; j < k; j++) {
-            wt_ntt_expand(job, entry_slot(i, j), WT_NTT_BY_SHAKE128(2) | WT_NTT_PUBLIC, j | i << 8);
-            add_product(job, i, j, entry_slot(i, j));
+        for (unsigned j = 0; j < k; j++, turn++) {
+            unsigned input = turn % WT_KPKE_KEYGEN_INPUT_SLOTS;
+            wt_ntt_expand(job, input, WT_NTT_BY_SHAKE128(2), j | i << 8);
+            add_product(job, i, j, input);
         }
     }
     wt_ntt_set_factor(job, WT_NTT_TIMES_R(Q, ONE));
@@ -113,7 +114,7 @@ WT_INLINE void add_noise(wt_ntt_job *job, unsigned i, unsigned number, unsigned 
 void wt_kpke_encrypt(wt_ntt_job *job, unsigned k, const uint8_t *ciphertext, uint32_t how,
                      const uint8_t message[32]) {
     wt_ntt_set_factor(job, UNSCALE);
-    sample_noises(job, k, k);
+    sample_noises(job, k, k, WT_NTT_TURNS(4));
 #pragma GCC unroll 1
     for (unsigned j = 0; j < k; j++) {
         add_product(job, k, j, key_slot(j));

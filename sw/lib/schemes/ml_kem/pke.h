@@ -11,7 +11,7 @@
 #define WT_KPKE_WORK_SLOTS(k) (2 * (k) + 2)
 #define WT_KPKE_INPUT_SLOTS(k) ((k) + WT_NTT_TURNS(4))
 #define WT_KPKE_KEYGEN_WORK_SLOTS(k) (4 * (k))
-#define WT_KPKE_KEYGEN_INPUT_SLOTS WT_NTT_TURNS(4)
+#define WT_KPKE_KEYGEN_INPUT_SLOTS WT_NTT_TURNS(8)
 
 /* From the seeds in the engine, writes the k polynomials of s, and those of t twice. It leaves a
  * SHA3-256 to be squeezed, of t and the seed that follows it in the public key. */
