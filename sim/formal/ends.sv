@@ -7,19 +7,18 @@ module ends_proof (
 );
   logic [11:0] cycle_q = '0;
   logic [1:0] stalls_q = '0;
-  logic ended_q = 1'b0;
+  logic ended_q = 1'b0, was_idle_q;
 
   always_ff @(posedge clk_i) begin
     cycle_q <= cycle_q + 12'd1;
     stalls_q <= stalls_q + 2'(stalling_i);
-    if (cycle_q != '0 && !busy_i) ended_q <= 1'b1;
+    if (cycle_q != '0 && !busy_i && !ended_q) {ended_q, was_idle_q} <= {1'b1, idle_i};
   end
 
   always_comb begin
     assume (!rst_i && !wb_cyc_i && !disturbed_i && !(stalling_i && stalls_q == 2'(`STALLS)));
     if (cycle_q == '0) assume (begins_i && !others_i);
-    if (cycle_q == 12'(`LIMIT + `STALLS)) ends: assert (!busy_i);
-    if (cycle_q != '0 && !busy_i && !ended_q) is_idle: assert (idle_i);
+    if (cycle_q == 12'(`LIMIT + `STALLS)) ends: assert (!busy_i && (ended_q ? was_idle_q : idle_i));
   end
 endmodule
 

@@ -48,7 +48,10 @@ class Proof:
         options = [f"-G {name}={value}" for name, value in self.parameters.items()]
         steps = [
             f"read_slang --single-unit --top {self.top} {' '.join(options + self._write(folder))}",
-            *(f"delete -input w:{pin}; connect -set {pin} 1'b0" for pin in self.low_inputs),
+            *(
+                f"delete -input w:{pin}; connect -nounset -set {pin} 1'b0"
+                for pin in self.low_inputs
+            ),
             *(f"select -assert-any w:{wire}; cutpoint w:{wire}" for wire in self.free_wires),
             "delete -output",  # what no assertion depends on can then go
             "setundef -undriven -anyseq",
@@ -99,10 +102,21 @@ class Proof:
         said = self._abc(folder, "orpos; scleanup; dc2; scorr; print_stats; pdr -t -q")
         return None if re.search(r"^Property proved", said, re.MULTILINE) else said
 
+    def by_enumeration(self, folder):
+        """With decision diagrams, which take a few bits of state through thousands of cycles."""
+        said = self._abc(folder, "scleanup; orpos; dc2; scorr; trim; reach -F 100000 -B 1000000")
+        return None if "The miter is proved unreachable" in said else said
+
     def by_unrolling(self, folder, cycles):
         """For a claim about the first cycles after an arbitrary state."""
         said = self._abc(folder, f"scleanup; bmc3 -F {cycles}")
         return None if f"No output asserted in {cycles} frames" in said else said
+
+    def in_one_query(self, folder, cycles):
+        """The same for a claim about the last of many cycles, by Kissat, which is far faster when
+        it has the assumptions of every cycle from the start."""
+        said = self._abc(folder, f"scleanup; dc2; frames -F {cycles} -i; orpos; &get; &kissat")
+        return None if "Result: Unsatisfiable" in said else said
 
 
 def _output(tool, arguments, folder):

@@ -53,6 +53,8 @@ RUNNER = Proof(
     {"STEPS": 13},
     defines={"LENGTH_BITS": 16},
 )
+FLUSH_CYCLES = 64  # from the field engine's last two rows to the end of its wipe
+QUIET = ("wb_cyc_i", "rst_i")
 RINGS = load_core("ntt").registers["RING"].fields[0].values
 
 
@@ -92,7 +94,6 @@ IDLE = {
         "absorb_q square_q weigh_q scale_q update_q search_q correct_q judge_q done_q step_q "
         "encode_q"
     ),
-    "field": all_zero("running wiping_q"),
     "keccak": all_zero("busy feeding block_is_full streaming_q restart_q offered_q channel")
     + " && is_idle && u_dma.idle",
     "meter": all_zero("drain_q done_q"),
@@ -132,7 +133,19 @@ def ending(name, cycles, stalls=0, **more):
     if name == "keccak" and (bits := more.get("length_bits")):  # only small commands are in reach
         large = f"(job.in_length | job.out_length) >> {bits} != '0 || job.count > 2"
         defines["DISTURBED"] = f"stream_start_i || {large} || job.steps > 1 || job.by_digits"
-    return replace(over_the_contract(name, "ends.sv", **defines, **more), low_inputs=["wb_cyc_i"])
+    free = []
+    if name == "ntt":  # its wipe must end whatever its units and DMA do
+        defines["STALLING"], free = "1'b0", ["fault", "ended", "written", "written_extent"]
+    proof = over_the_contract(name, "ends.sv", **defines, **more)
+    return replace(proof, low_inputs=QUIET, free_wires=free)
+
+
+def field_wipe(label):
+    """Whatever the arithmetic answers."""
+    answers = ["zero", "negative", "scanned", "bit_valid", "bit_kind", "scalar_bit"]
+    answers += ["scanner_write", "scanner_addr"]
+    proof = core_proof(label, "field_wipe.sv", LIMIT=FLUSH_CYCLES)
+    return replace(proof, low_inputs=QUIET, free_wires=answers)
 
 
 def on_the_runner(name):
@@ -146,6 +159,9 @@ def reduction(ring):
     parts = ("regs_pkg", "pkg", "modmul", "stage", "butterfly")
     sources = [RTL / "ntt" / f"wt_ntt_{name}.sv" for name in parts]
     return Proof("reduction_proof", sources, ["reduction.sv"], {"RING": RINGS[ring]})
+
+
+LATTICE_WIPE = ending("ntt", 2190, WIPE=1)
 
 
 @pytest.mark.parametrize("latency", range(4))
@@ -220,12 +236,20 @@ def test_the_lattice_engine_starts_dma_only_while_it_is_idle(tmp_path):
         *{"aes": 26, "bch": 5, "keccak": 26, "meter": 77, "sha256": 26, "trng": 5}.items(),
         *((name, 26) for name in WITH_RUNNER),
         ("sha512", 26),
-        pytest.param("field", 540, marks=LONG),
-        pytest.param("ntt", 2190, marks=LONG),
     ],
 )
 def test_a_wipe_ends_any_command(tmp_path, name, cycles):
     assert ending(name, cycles, WIPE=1).by_unrolling(tmp_path, cycles + 1) is None
+
+
+@LONG
+def test_a_wipe_ends_any_list_of_the_lattice_engine(tmp_path):
+    assert LATTICE_WIPE.by_enumeration(tmp_path) is None
+
+
+@pytest.mark.parametrize("label", ["field", pytest.param("field:narrow", marks=LONG)])
+def test_a_wipe_ends_any_routine_of_the_field_engine(tmp_path, label):
+    assert field_wipe(label).by_unrolling(tmp_path, FLUSH_CYCLES + 1) is None
 
 
 @pytest.mark.parametrize(
@@ -240,7 +264,7 @@ def test_a_wipe_ends_any_command(tmp_path, name, cycles):
 )
 def test_every_command_ends(tmp_path, name, cycles, length_bits, stalls):
     proof = ending(name, cycles, stalls, length_bits=length_bits)
-    assert proof.by_unrolling(tmp_path, cycles + stalls + 1) is None
+    assert proof.in_one_query(tmp_path, cycles + stalls + 1) is None
 
 
 def test_every_command_of_the_noise_source_ends(tmp_path):
@@ -253,6 +277,7 @@ def test_the_butterfly_reduces_every_product(tmp_path, ring):
     assert reduction(ring).through_a_pipeline(tmp_path, 11) is None
 
 
+SLOW = ("reduction", "sweep", "rows", "hmac")
 PLANTED = {
     "port": (PORT, ("by_induction", 2), ("occupied_q && !wb_ack_o", "occupied_q")),
     "ram": (RAM, ("by_induction", 8), (">= AddrBits'(ROM_WORDS)", "!= AddrBits'(ROM_WORDS)")),
@@ -273,7 +298,14 @@ PLANTED = {
     "axi_error": (AXI_MASTER, ("by_induction", 2), ("m_axi_bresp[1]", "m_axi_bresp[0]")),
     "runner": (RUNNER, ("by_induction", 2), ("!differs_q && !verified_o", "!differs_q")),
     "terms": (on_the_runner("chacha"), ("by_unrolling", 80), ("= in_valid && wants", "= wants")),
-    "ends": (ending("bch", 62), ("by_unrolling", 63), ("step_q + 4'd1 ==", "step_q + 4'd2 ==")),
+    "ends": (ending("bch", 62), ("in_one_query", 63), ("step_q + 4'd1 ==", "step_q + 4'd2 ==")),
+    "hmac": (
+        ending("sha256", 260, length_bits=7),
+        ("in_one_query", 261),
+        ("head_due_q <= has_head_i && !command_i.resumes;", "head_due_q <= has_head_i;"),
+    ),
+    "sweep": (field_wipe("field"), ("by_unrolling", 3), (">= highest_word_q", "== highest_word_q")),
+    "rows": (LATTICE_WIPE, ("by_enumeration",), ("wipe_row_q + 11'd1", "wipe_row_q + 11'd2")),
     "starts": (
         over_the_contract("keccak"),
         ("by_unrolling", 80),
@@ -288,7 +320,7 @@ PLANTED = {
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[LONG] * (name == "reduction")) for name in PLANTED]
+    "name", [pytest.param(name, marks=[LONG] * (name in SLOW)) for name in PLANTED]
 )
 def test_a_planted_fault_breaks_the_proof(tmp_path, name):
     proof, (method, *arguments), (sound, faulty) = PLANTED[name]
@@ -298,7 +330,8 @@ def test_a_planted_fault_breaks_the_proof(tmp_path, name):
     broken.write_text(source.read_text().replace(sound, faulty))
     proof = replace(proof, sources=[broken if s == source else s for s in proof.sources])
     said = getattr(proof, method)(tmp_path, *arguments)
-    assert any(sign in said for sign in ("Assert failed", "was asserted", "are UNDECIDED"))
+    signs = "Assert failed", "was asserted", "are UNDECIDED", "Result: Satisfiable"
+    assert any(sign in said for sign in signs)
 
 
 def test_the_properties_pass_the_linter(tmp_path):
@@ -315,6 +348,7 @@ def test_the_properties_pass_the_linter(tmp_path):
         reduction("Q3329"),
         core_proof("trng", "samples.sv"),
         ending("aes", 9),
+        field_wipe("field"),
     ]
     for proof in (*proofs, over_the_contract("ntt", "ntt_mover.sv")):
         proof.lint(tmp_path)
