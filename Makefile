@@ -56,7 +56,7 @@ test-all: lint regressions
 ifndef SKIP_SETUP
 	$(INSTALL) '.[test,statistics,takeaway]'
 endif
-	$(PYTEST) -m '' --resume build/test-all
+	$(PYTEST) -m '' --resume build/test-all --record=docs/data/test-all.json
 
 regressions: setup
 	$(BIN)/wattle bench $(GUARDED) --no-bare --compare docs/data/bench.json --fail-on-regression
