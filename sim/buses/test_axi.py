@@ -96,6 +96,7 @@ class AxiBench:
         assert await registers.error_when_idle(self.master) == 0
         assert self.memory.bytes == expected, (source, target, length)
         assert self.dut.irq_o.value
+        assert int(self.dut.m_axi_araddr.value) % 4 == int(self.dut.m_axi_awaddr.value) % 4 == 0
 
 
 @cocotb.test(timeout_time=5, timeout_unit="ms")

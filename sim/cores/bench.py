@@ -153,6 +153,8 @@ class CoreBench:
         """Resets the core and waits for the wipe that follows."""
         await self.idle(1)
         self.dut.rst_i.value = 1
+        await ReadOnly()
+        assert self.dut.clock_request_o.value
         await self.idle(2)
         self.dut.rst_i.value = 0
         self._is_wiping = True
@@ -262,6 +264,8 @@ class CoreBench:
         await self.wipe()
         await self.idle(300)
         assert (self.dut.irq_o.value, self.dut.clock_request_o.value) == (0, 0)
+        await self.read("ID")
+        assert self.dut.clock_request_o.value
 
     async def count_events(self, cycles):
         counts = dict.fromkeys(self.core.events, 0)

@@ -215,4 +215,9 @@ async def nothing_runs_on_what_a_wipe_took(dut):
         for register in set(operands) - {missing}:
             await bench.write(register, 8)
         assert await bench.command(OP="HASH", HEAD_LENGTH=8) == bench.errors["wiped"], missing
+    await bench.wipe()
+    for register in ("LENGTH", "BITS_LOW"):  # an empty message needs no pointer
+        await bench.write(register, 0)
+    assert await bench.command(OP="HASH") == 0
+    assert await bench.result() == hashlib.new(bench.hashes[0]).digest()
     await bench.check_hash(3)

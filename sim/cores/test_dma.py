@@ -14,7 +14,7 @@ from wattle.base.paths import RTL
 
 SIMULATION = Simulation("wt_dma", [RTL / "common" / "wt_dma.sv"], __name__)
 ORIGIN = 0x4000_FF00  # transfers carry into the upper address bits
-INCREMENTING, END_OF_BURST = 2, 7
+CLASSIC, INCREMENTING, END_OF_BURST = 0, 2, 7
 READ_LATENCY = 3
 CONTROL_INPUTS = [
     "clear",
@@ -86,6 +86,7 @@ class DmaBench:
             self.answers.clear()
             return 0, 0
         if dut.dma_stb_o.value and not stalls:
+            assert dut.dma_cti_o.value == CLASSIC
             latency = max(READ_LATENCY, self.write_latency * int(dut.dma_we_o.value))
             self.answers.append((now() + latency, self.transfer()))
         if self.answers and self.answers[0][0] <= now() and self.willing():

@@ -3,10 +3,11 @@
 import random
 
 import cocotb
+from cocotb.triggers import FallingEdge, RisingEdge, with_timeout
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
 from ecdsa import NIST224p, NIST256p, NIST384p, SECP160r1, SECP256k1
 
-from sim.cores.bench import SEES_INSIDE, CoreBench
+from sim.cores.bench import NOTIFY, PERIOD_NS, SEES_INSIDE, WIPE, CoreBench, now
 from sim.cores.simulation import core_simulation
 from wattle.hardware.field_asm.build import assembly
 
@@ -212,6 +213,8 @@ async def point_addition_has_no_exceptions(dut, kind):
     assert await engine.attempt("curve_add") == engine.errors["point"]
     await engine.offer(x, y ^ 1)
     assert await engine.attempt("curve_check") == engine.errors["point"]
+    await engine.wipe()
+    assert_nothing_is_left(dut)
 
 
 @cocotb.test()
@@ -305,6 +308,7 @@ async def the_bus_reads_only_the_last_output(dut):
     assert await visible() == 0
     await engine.run("give", a=X)
     assert await visible() == value
+    assert [await engine.read(offset) for offset in range(0x10, 0x40, 4)] == [0] * 12
     assert await engine.read_bytes("SWAPPED", 4) == (value % 2**32).to_bytes(4, "big")
     await engine.run("put_scalar", a=X)
     assert await visible() == 0
@@ -347,6 +351,7 @@ def assert_nothing_is_left(dut):
     multiplier, words = datapath.u_multiplier, datapath.u_words
     signals = [dut.fetched, buffer.data_o, buffer.bit_o, buffer.number_q, dut.u_sequencer.indexes]
     signals += [dut.u_sequencer.negative_q, scanner.limb_q, scanner.rest_q, scanner.lower_q]
+    signals += [scanner.write_addr_o, dut.p224_q]
     signals += [words.stored, words.data, words.read_data_o, dut.sum, datapath.u_adder.carry_q]
     signals += [words.g_port[port].caught_q for port in range(2)]
     signals += [multiplier.a_q, multiplier.b_q, multiplier.pass_q, multiplier.sum_q]
@@ -373,6 +378,39 @@ async def stopping_at_any_moment_leaves_nothing(dut, stop):
         await getattr(engine, stop)()
         assert_nothing_is_left(dut)
     assert await engine.x25519(SCALAR, POINT) == SHARED
+
+
+@cocotb.test()
+async def a_wipe_takes_a_cycle_for_each_address_in_use(dut):
+    engine = await Engine.start(dut, "field")
+    cycles = []
+    for highest in (400, 40):
+        await engine.write("BUFFER", 1, highest)
+        await engine.write("CONTROL", WIPE | NOTIFY)
+        began = now()
+        await with_timeout(RisingEdge(dut.irq_o), 1000 * PERIOD_NS, "ns")
+        cycles.append(now() - began)
+    assert cycles[0] - cycles[1] == 360
+
+
+@cocotb.test()
+async def the_register_file_is_spared_needless_accesses(dut):
+    engine = await Engine.start(dut, "field")
+    words = dut.u_datapath.u_words
+    memories = [copy.u_memory for copy in words.g_copy]
+    await engine.start_x25519(SCALAR, POINT)
+    operands = results = reads = writes = 0
+    for _ in range(1500):
+        await FallingEdge(dut.clk_i)
+        if words.tick_i.value:
+            operands += int(words.read_i.value).bit_count()
+            results += int(words.write_i.value)
+        reads += sum(int(memory.read_i.value) for memory in memories)
+        writes += sum(int(memory.write_i.value) for memory in memories)
+    if len(memories) == 1:  # the last operand may still be on its way
+        assert (reads - operands, writes) in ((0, results), (1, results))
+    else:
+        assert 0 < reads < operands and 0 < writes < 2 * results
 
 
 @cocotb.test()

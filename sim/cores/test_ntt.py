@@ -463,6 +463,22 @@ async def a_move_waits_only_for_the_slots_that_it_touches(dut):
 
 
 @cocotb.test()
+async def a_transform_waits_only_for_one_of_the_same_slot(dut):
+    bench = await NttBench.start(dut)
+    for slot in (0, 1):
+        bench.put(slot, polynomial(3329))
+    await bench.run()
+    cycles = []
+    for slot in (0, 1):
+        bench.add("TRANSFORM", SLOT=1)
+        bench.add("TRANSFORM", SLOT=slot)
+        await bench.run()
+        cycles.append(bench.core.busy_cycles)
+    is_wide = await bench.core.read("INPUT_SLOTS") == 64  # the narrow core never waits
+    assert (cycles[0] < cycles[1]) == is_wide
+
+
+@cocotb.test()
 async def time_does_not_depend_on_coefficients(dut):
     bench = await NttBench.start(dut)
     cycles = set()

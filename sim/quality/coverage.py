@@ -30,7 +30,8 @@ class Point:
 
 
 def _instrumented(name):
-    return replace(SIMULATIONS[name], flags=(*SIMULATIONS[name].flags, *FLAGS))
+    more = ["-Wno-SYMRSVDWORD"] * (name == "ntt:narrow")  # this build objects to the name `abort`
+    return replace(SIMULATIONS[name], flags=(*SIMULATIONS[name].flags, *FLAGS, *more))
 
 
 def _simulate(name):
