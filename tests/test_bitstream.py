@@ -78,9 +78,10 @@ def test_new_firmware_reuses_the_routing(tmp_path):
 
 
 @pytest.mark.long
-def test_roms_that_repeat_or_belong_to_the_other_width_are_filled(tmp_path):
-    wattle_json("build", "--board", "ulx3s-45f", "--config", "pq", "--out", tmp_path)
-    assert b"LFE5U-45F" in (tmp_path / "wattle.bit").read_bytes()[:64]
+def test_roms_that_repeat_or_belong_to_the_other_width_are_filled():
+    """In the usual folder, where `make renew` leaves a routing that can be reused."""
+    record = wattle_json("build", "--board", "ulx3s-45f", "--config", "pq", cwd=ROOT)
+    assert b"LFE5U-45F" in (ROOT / record["bitstream"]).read_bytes()[:64]
 
 
 @pytest.mark.long

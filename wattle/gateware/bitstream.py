@@ -1,6 +1,7 @@
 """The SoC as a bitstream for a board."""
 
 import contextlib
+import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,9 +17,9 @@ from wattle.base.files import write_own
 from wattle.base.records import json_text
 from wattle.catalogue import find_scheme
 from wattle.firmware.images import ImageBuilder
-from wattle.gateware import area, block_ram, fpga
+from wattle.gateware import area, block_ram, floorplan, fpga
 from wattle.gateware.block_ram import Memory
-from wattle.gateware.provenance import soc_digest
+from wattle.gateware.provenance import soc_digest, substance
 from wattle.gateware.simulator import RAM_FILE, RAM_ROW_BITS, plain_verilog, ram_rows
 from wattle.hardware.boards import BAUD_RATE, Board
 from wattle.hardware.configs import Config
@@ -30,7 +31,8 @@ from wattle.toolchain.cache import digest
 DEFAULT_SEED = 1
 DEFAULT_SCHEME = "x25519"
 PLACER_FLAGS = ("--placer", "static")
-_STAMP = "routed.stamp"
+_CROWDED_LUTS = 20_000  # a smaller design routes in less time than a trial placement would save
+_STAMP, _PLACED = "routed.stamp", "placed.json"
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ def check_timing(clocks: dict[str, fpga.Clock], clock_hz: int) -> float:
 
 def design_digest(build: Build, sources: Sequence[Path], placeholders: Iterable[str]) -> str:
     """All that decides the routing."""
-    texts = map(plain_verilog, sources)
+    texts = *map(plain_verilog, sources), substance(Path(floorplan.__file__))
     return digest([*texts, build.board.lpf, *build.nextpnr_flags, *placeholders])
 
 
@@ -155,6 +157,30 @@ def synthesize(build: Build) -> fpga.Resources:
         return _synthesize(build, elaborate(build)[1], _placeholders(memories(build)))
 
 
+@contextlib.contextmanager
+def _top_module(design: Path) -> Iterator[dict[str, Any]]:
+    """Of the tools' JSON, which is then written back."""
+    whole = json.loads(design.read_text())
+    yield whole["modules"]["top"]
+    design.write_text(json.dumps(whole))
+
+
+def _route_crowded(folder: Path, flags: Sequence[str], clock_hz: int) -> None:
+    placing = [*flags, "--no-route", "--write", _PLACED]
+    fpga.place_and_route(folder, [*placing, "--no-tmdriv"])
+    with _top_module(folder / fpga.NETLIST) as netlist, _top_module(folder / _PLACED) as trial:
+        floorplan.lay_out(netlist["cells"], trial["cells"])
+    fpga.place_and_route(folder, placing)
+    # A router that heeds timing lets the slowest paths tear up all others, however ample the
+    # margin. The placed design has forgotten its clocks, and its settings would override flags.
+    with _top_module(folder / _PLACED) as placed:
+        floorplan.drop_spacers(placed["cells"])
+        del placed["settings"]["timing_driven"], placed["settings"]["target_freq"]
+    routing = ["--no-pack", "--no-place", "--no-tmdriv", "--freq", f"{clock_hz / 1e6:g}"]
+    fpga.place_and_route(folder, [*flags, *routing, "--textcfg", fpga.TEXT_CONFIG], _PLACED)
+    (folder / _PLACED).unlink()
+
+
 def _route(build: Build, contents: list[Memory]) -> None:
     """Leaves the routed design in the folder, unless the same one is there already."""
     folder = build.folder
@@ -171,8 +197,11 @@ def _route(build: Build, contents: list[Memory]) -> None:
         f"Placing and routing {resources.luts:,} LUT4s, which can take an hour or more; "
         f"follow {folder / fpga.LOG}"
     )
-    files = ["--lpf", "pins.lpf", "--textcfg", fpga.TEXT_CONFIG]
-    fpga.place_and_route(folder, [*build.nextpnr_flags, *files])
+    flags = [*build.nextpnr_flags, "--lpf", "pins.lpf"]
+    if resources.luts > _CROWDED_LUTS:
+        _route_crowded(folder, flags, build.clock_hz)
+    else:
+        fpga.place_and_route(folder, [*flags, "--textcfg", fpga.TEXT_CONFIG])
     (folder / _STAMP).write_text(design)
 
 

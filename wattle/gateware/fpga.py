@@ -64,10 +64,10 @@ def synthesize(
     )
 
 
-def place_and_route(folder: Path, flags: Sequence[str]) -> None:
-    """Runs nextpnr on NETLIST to its end; judging the timing is left to the caller."""
+def place_and_route(folder: Path, flags: Sequence[str], design: str = NETLIST) -> None:
+    """Runs nextpnr to its end; judging the timing is left to the caller."""
     # It is WebAssembly, and sees only paths below its working directory.
-    files = ["--json", NETLIST, "--report", _REPORT, "--log", LOG, "--quiet"]
+    files = ["--json", design, "--report", _REPORT, "--log", LOG, "--quiet"]
     tools.run(tools.NEXTPNR, [*files, "--ignore-loops", "--timing-allow-fail", *flags], folder)
 
 
