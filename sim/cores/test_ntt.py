@@ -447,35 +447,28 @@ async def one_unit_may_run_far_ahead_of_the_other(dut):
     await bench.run()
 
 
-@cocotb.test()
-async def a_move_waits_only_for_the_slots_that_it_touches(dut):
-    bench = await NttBench.start(dut)
+async def cycles_after_a_transform(bench, name, slot_field, **fields):
+    """Of a command on another slot than the transform's, and then on the same."""
     for slot in (0, 1):
         bench.put(slot, polynomial(3329))
     await bench.run()
     cycles = []
     for slot in (0, 1):
         bench.add("TRANSFORM", SLOT=1)
-        bench.add("MOVE", FROM=slot, SINK="NONE")
+        bench.add(name, **{slot_field: slot}, **fields)
         await bench.run()
         cycles.append(bench.core.busy_cycles)
-    assert cycles[0] + 32 < cycles[1]
+    return cycles
 
 
 @cocotb.test()
-async def a_transform_waits_only_for_one_of_the_same_slot(dut):
+async def a_command_waits_only_for_the_slots_that_it_touches(dut):
     bench = await NttBench.start(dut)
-    for slot in (0, 1):
-        bench.put(slot, polynomial(3329))
-    await bench.run()
-    cycles = []
-    for slot in (0, 1):
-        bench.add("TRANSFORM", SLOT=1)
-        bench.add("TRANSFORM", SLOT=slot)
-        await bench.run()
-        cycles.append(bench.core.busy_cycles)
+    other, same = await cycles_after_a_transform(bench, "MOVE", "FROM", SINK="NONE")
+    assert other + 32 < same
+    other, same = await cycles_after_a_transform(bench, "TRANSFORM", "SLOT")
     is_wide = await bench.core.read("INPUT_SLOTS") == 64  # the narrow core never waits
-    assert (cycles[0] < cycles[1]) == is_wide
+    assert (other < same) == is_wide
 
 
 @cocotb.test()

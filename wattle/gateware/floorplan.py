@@ -68,7 +68,7 @@ def best_sites(placed: Cells) -> dict[str, str]:
 
 
 def wire_density(placed: Cells) -> NDArray[np.float64]:
-    """By tile. A net's wire is spread over its box, but for a tile's worth at each of its ends."""
+    """By tile. A net's wire is spread over its box, and each of its ends adds two tiles' worth."""
     density = np.zeros(np.max([_tile(cell) for cell in placed.values()], 0) + 1)
     for _, tiles in sorted(_tiles_by_net(placed).items()):
         if len(tiles) > 1:
